@@ -103,6 +103,22 @@ def test_a_shallow_clone_sees_what_a_full_one_does(repo, tmp_path):
     assert clone.json("rank", env=environment)["model"]["commits"] == 2
 
 
+def test_a_models_commits_are_cited_without_subjects_but_read_when_they_are_the_change(repo, tmp_path):
+    repo.commit("Start")
+    repo.commit("Add a parser", {"a.py": function("parse", 2, 1)})
+    fix = repo.commit("Fix crash in the parser", {"a.py": function("parse", 2, 2)})
+    file = tmp_path / "model.json"
+    repo.riskscan("train", "--export", file)
+    repo.commit("Fix another crash", {"a.py": function("parse", 2, 3)})
+    for depth in (1, 3):
+        clone = repo.clone(tmp_path / f"depth-{depth}", f"--depth={depth}")
+        cited = clone.json("explain", "a.py", "--all", "--model", file)["fixes"]
+        assert [each["subject"] for each in cited if each["sha"] == fix] == [""]
+    assert cited[0]["subject"] == "Fix another crash"
+    terms = clone.json("explain", "a.py", "--commit", fix, "--model", file)["terms"]
+    assert [term["value"] for term in terms if term["name"] == "is_fix"] == [1]
+
+
 def test_the_model_setting_is_read_from_the_base(repo):
     base = {".riskscan.toml": 'model = "model.json"\n', "model.json": VERSION_1}
     open_request(repo, {"model.json": "{}", "new.py": RISKY}, base)

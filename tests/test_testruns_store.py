@@ -6,6 +6,7 @@ import pytest
 from conftest import Sandbox
 
 from riskscan.errors import RiskscanError
+from riskscan.git.presence import find_commits
 from riskscan.git.repository import Repository
 from riskscan.testruns.importing import import_files
 from riskscan.testruns.labels import Labels
@@ -209,6 +210,17 @@ def test_shallow_and_partial_clones_pushing_at_once(origin, tmp_path):
         assert runs_in(clone) == [*"012345", "same"]
         assert clone.git("for-each-ref", "refs/riskscan") == origin.git("for-each-ref", "refs/riskscan")
     assert store_of(origin).open().results(run="same")[0].time == 1704067200
+
+
+def test_a_partial_clone_tells_which_commits_it_has_and_keeps_results_for_the_others(origin, tmp_path):
+    origin.git("config", "uploadpack.allowFilter", "true")
+    head, parent, blob = origin.git("rev-parse", "HEAD", "HEAD^", "HEAD^:a").split()
+    clone = origin.clone(tmp_path / "clone", "--depth=1", "--filter=blob:none")
+    clone.git("branch", "abcdef1")
+    asked = [parent, blob, SHA, "abcdef1", head[:7], head[:12], head]
+    assert find_commits(Repository.discover(clone.path), asked) == dict.fromkeys(asked[-3:], head)
+    assert add(clone, "old", commit=parent).absent_runs == {"old"}
+    assert clone.json("tests", "list")["unmatched_runs"] == 1
 
 
 def test_remotes_that_are_empty_missing_or_refuse(origin, tmp_path):

@@ -157,24 +157,6 @@ class FileSet:
         return self.repository.ask("merge-base", "--is-ancestor", ancestor, commit) is not None
 
 
-def find_commits(repository: Repository, ids: Iterable[str]) -> dict[str, str]:
-    """The whole id for each of these whole or abbreviated ids that names a commit in this clone."""
-    wanted = sorted(set(ids))
-    question = encode("".join(f"{commit}\n" for commit in wanted))
-    answers = repository.text("cat-file", "--batch-check", stdin=question).split("\n")
-    return {
-        commit: answer.split()[0]
-        for commit, answer in zip(wanted, answers, strict=False)
-        if " commit " in answer
-    }
-
-
-def commits_beyond(repository: Repository, tips: Iterable[str], *bases: str) -> list[str]:
-    """The commits of `tips` that all of `bases` lack, parents first."""
-    wanted = "".join(f"{line}\n" for line in (*sorted(tips), *(f"^{base}" for base in bases)))
-    return repository.text("rev-list", "--reverse", "--topo-order", "--stdin", stdin=encode(wanted)).split()
-
-
 def _until_it_wins(look: Callable[[], Snapshot], attempt: Callable[[Snapshot], int]) -> int:
     """Try again for as long as the state keeps moving, since each move is a rival done.
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from riskscan.errors import RiskscanError
+from riskscan.git.presence import find_commits
 from riskscan.git.repository import Repository
-from riskscan.git.store import find_commits
 from riskscan.testruns import layout
 from riskscan.testruns.bulk import read_bulk
 from riskscan.testruns.junit import Report, read_report

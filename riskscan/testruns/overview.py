@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from riskscan.git.graph import steps_to
-from riskscan.git.store import commits_beyond, find_commits
+from riskscan.git.presence import commits_beyond, find_commits
 from riskscan.history.commits import CommitReader
 from riskscan.history.labels import FixRules
 from riskscan.testruns.graph import Graph

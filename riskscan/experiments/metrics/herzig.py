@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from riskscan.experiments.metrics.scope import Scope, Unit
-from riskscan.git.store import find_commits
+from riskscan.git.presence import find_commits
 from riskscan.testruns.integration import Stretch
 from riskscan.testruns.matching import match_results
 from riskscan.testruns.metrics import ChangeMeter, ChangeMetrics, aggregate

@@ -9,8 +9,8 @@ from riskscan.errors import RiskscanError
 from riskscan.experiments.metrics.groups import Columns
 from riskscan.experiments.metrics.outcomes import Outcomes, ledger_after
 from riskscan.experiments.metrics.scope import Scope, Unit
+from riskscan.git.presence import commits_beyond
 from riskscan.git.repository import Repository
-from riskscan.git.store import commits_beyond
 from riskscan.git.tags import Ref, list_tags, refs_containing
 from riskscan.history.commits import Commit
 from riskscan.history.labels import diff_objection

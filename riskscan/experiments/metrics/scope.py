@@ -10,8 +10,8 @@ from riskscan.attributes.files import SourceFile
 from riskscan.errors import RiskscanError
 from riskscan.git.objects import list_index, list_tree
 from riskscan.git.patches import FileDiff
+from riskscan.git.presence import commits_beyond
 from riskscan.git.repository import Repository
-from riskscan.git.store import commits_beyond
 from riskscan.git.worktree import everything_staged
 from riskscan.ranking.changes import WORKING_TREE, Change
 from riskscan.ranking.rank import is_within

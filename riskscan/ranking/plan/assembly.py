@@ -130,7 +130,7 @@ def _cite(workspace: Workspace, ledger: Ledger, files: Iterable[RankedFile]) -> 
     for file in files:
         shas.update(file.fixes, *(r.commits for r in file.reasons), *(f.fixes for f in file.functions))
     prefix = commit_link_prefix(workspace.repository) if shas else None
-    facts = {commit.sha: (commit.day, commit.subject) for commit in past_commits(workspace, shas)}
+    facts = {commit.sha: (commit.day, commit.subject) for commit in past_commits(workspace, ledger, shas)}
     if shas - facts.keys():  # known only from a model file, which has no subjects
         records = (ledger.commits[position] for position in range(ledger.totals.start, ledger.totals.size))
         facts = {record.sha: (record.day, "") for record in records if record.sha in shas} | facts

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from riskscan.git.presence import commits_present
 from riskscan.history.commits import Commit
 from riskscan.history.edits import Edit
 from riskscan.history.ledger import Ledger
@@ -19,10 +18,11 @@ Span = tuple[int, int]
 """A first and a last line, from 0."""
 
 
-def past_commits(workspace: Workspace, shas: Collection[str]) -> Iterator[Commit]:
-    """Those that can be read: a model file may know of commits that a shallow clone lacks."""
-    present = commits_present(workspace.repository, shas) if shas and workspace.inputs.model else shas
-    return workspace.commits.read(sorted(present))
+def past_commits(workspace: Workspace, ledger: Ledger, shas: Collection[str]) -> Iterator[Commit]:
+    """Without those that the ledger has only from a model file, which the clone may well lack."""
+    if workspace.inputs.model:
+        shas = [sha for sha in shas if ledger.position_of(sha) is not None]
+    return workspace.commits.read(sorted(shas))
 
 
 def file_number(ledger: Ledger, file: Candidate) -> int | None:
@@ -127,7 +127,7 @@ def _fixing_edits(workspace: Workspace, ledger: Ledger, file: Candidate) -> dict
     positions = {ledger.commits[at].sha: at for at in file_fixes(ledger, file)[:_MOST_VERSIONS]}
     return {
         edit.new_blob: (positions[commit.sha], edit)
-        for commit in past_commits(workspace, positions)
+        for commit in past_commits(workspace, ledger, positions)
         for edit in commit.edits
         if ledger.file_numbers.get(edit.path) == number
     }

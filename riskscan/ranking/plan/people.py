@@ -24,7 +24,7 @@ def people_to_ask(
     """For each file, names in alphabetical order. `authors` made the change, and are left out."""
     written = [[_lines_written(ledger, file, margin, day) for margin in _MARGINS] for file in files]
     shas = {sha for rings in written for ring in rings for sha in ring}
-    if not (writer := {commit.sha: commit.author for commit in past_commits(workspace, shas)}):
+    if not (writer := {commit.sha: commit.author for commit in past_commits(workspace, ledger, shas)}):
         return [[] for _ in files]
     authors = set(authors)
     proper = proper_identities(workspace.repository, [*writer.values(), *authors], workspace.trusted)

@@ -1,14 +1,13 @@
 """Standing a model file's history in for the one that a clone lacks."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from riskscan.attributes.edits import EDIT_NAMES
 from riskscan.attributes.failures import FAILURE_NAMES
 from riskscan.git.graph import Step, merge_base, steps_to
 from riskscan.history.commits import Commit, CommitReader
 from riskscan.history.ledger import Ledger
-from riskscan.history.messages.verdicts import change_kind, judge_message
 from riskscan.history.recorder import Recorder
 from riskscan.ranking.model import EDIT_GROUPS, FILE_GROUPS
 from riskscan.ranking.portable.history import restore_history
@@ -17,8 +16,6 @@ from riskscan.text import date_of
 
 if TYPE_CHECKING:
     from riskscan.ranking.workspace import Workspace
-
-_NO_MESSAGE = "(from the model file)"
 
 
 def ledger_from_model(workspace: "Workspace", model: PortableModel, recorder: Recorder) -> Ledger | None:
@@ -45,7 +42,6 @@ def ledger_from_model(workspace: "Workspace", model: PortableModel, recorder: Re
             f"{date_of(history['day'])}), so they count for nothing; fetch more history, or export again."
         )
     ledger.totals.tip = tip
-    workspace.commits = _ReaderWithStandIns(workspace.commits, history)
     workspace.knows_authors = False
     return ledger
 
@@ -61,30 +57,9 @@ def _catch_up(ledger: Ledger, recorder: Recorder, steps: Sequence[Step], reader:
 
 def _note_unknown_attributes(workspace: "Workspace", model: PortableModel) -> None:
     known = {name for groups in (EDIT_GROUPS, FILE_GROUPS) for names in groups.values() for name in names}
-    if (
-        unknown := {*model.edits.additive.names, *model.files.additive.names}
-        - known
-        - {*FAILURE_NAMES, *EDIT_NAMES}
-    ):
+    known.update(FAILURE_NAMES, EDIT_NAMES)
+    if unknown := {*model.edits.additive.names, *model.files.additive.names} - known:
         workspace.note(
             f"This release no longer has {len(unknown)} of the attributes in {model.name}, "
             "which count as usual; export it again."
         )
-
-
-class _ReaderWithStandIns(CommitReader):
-    """Answers for the commits that a model file names, of which it keeps only the id and the date."""
-
-    def __init__(self, reader: CommitReader, history: Mapping[str, Any]) -> None:
-        vars(self).update(vars(reader))
-        self._days = {commit["sha"]: commit["day"] for commit in history["commits"]}
-
-    def read(self, shas: Sequence[str]) -> Iterator[Commit]:
-        real = super().read([sha for sha in shas if sha not in self._days])
-        blank = Commit("", [], 0, "", _NO_MESSAGE, judge_message("", ""), change_kind(""), [], [])
-        for sha in shas:
-            yield (
-                blank._replace(sha=sha, time=round(self._days[sha] * 86400))
-                if sha in self._days
-                else next(real)
-            )
