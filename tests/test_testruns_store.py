@@ -234,6 +234,16 @@ def test_remotes_that_are_empty_missing_or_refuse(origin, tmp_path):
     assert runs_in(clone) == ["1"]
 
 
+def test_a_remote_that_is_not_there_gets_one_sentence(repo, tmp_path):
+    assert repo.riskscan("tests", "push", expect=2).stderr == (
+        "riskscan: The remote could not be read, as none is named 'origin'; "
+        "add it with `git remote add`, or give another name or a URL.\n"
+    )
+    repo.git("remote", "add", "origin", tmp_path / "gone")
+    message = repo.riskscan("tests", "pull", env={"LC_ALL": "C"}, expect=2).stderr
+    assert "gone' does not appear to be a git repository); name a remote" in message
+
+
 def test_the_last_word_wins_across_clones(origin, tmp_path):
     one, two = origin.clone(tmp_path / "one"), origin.clone(tmp_path / "two")
     add(one, "1")

@@ -19,6 +19,7 @@ _NO_PERSON = {"GIT_COMMITTER_NAME": _NAME, "GIT_COMMITTER_EMAIL": _EMAIL}  # for
 _MOST_TRIES = 200
 _MOST_TRIES_WITHOUT_A_RIVAL = 5
 _WRITE = ("-c", "pack.compression=1", "fast-import", "--quiet", "--done")  # as quick as a loose object
+_GITS_ADVICE = " fatal: Could not read from remote repository."  # follows the cause, and runs on for lines
 _FETCH_OPTIONS = (
     "--quiet",
     "--no-tags",
@@ -130,10 +131,18 @@ class FileSet:
                 tip = self.repository.resolve(incoming)
                 self.repository.ask("update-ref", "-d", incoming)
         except GitError as error:
-            raise RiskscanError(
-                f"The remote could not be read ({error.detail}); name a remote that `git fetch` can reach."
-            ) from None
+            raise RiskscanError(self._why_unread(remote, error)) from None
         return self._snapshot(tip)
+
+    def _why_unread(self, remote: str, error: GitError) -> str:
+        is_address = any(mark in remote for mark in ":/\\")
+        if not is_address and remote not in self.repository.text("remote").split("\n"):
+            return (
+                f"The remote could not be read, as none is named '{remote}'; "
+                "add it with `git remote add`, or give another name or a URL."
+            )
+        cause = error.detail.partition(_GITS_ADVICE)[0].rstrip(". ")
+        return f"The remote could not be read ({cause}); name a remote that `git fetch` can reach."
 
     def _merge(self, theirs: Snapshot) -> int:
         def attempt(ours: Snapshot) -> int:
