@@ -85,3 +85,11 @@ def test_a_wrong_argument_blocks_only_if_it_is_the_gate(repo, configure, argumen
     configure(argument)
     repo.stage({"app.py": risky("app")})
     assert "riskscan: not checked" in commit(repo, passes=passes)
+
+
+def test_a_range_stopped_for_an_unreadable_file_says_so_and_calls_no_other_file_risky(repo, configure):
+    configure("--fail-on", "0.99")
+    commit_unhooked(repo, {".riskscan.toml": "alert-rate = 0.01\n"})
+    commit_unhooked(repo, {"app.py": b"\0\xff", "lib.py": "def lib():\n    return 2\n"})
+    output = run(repo, *FRAMEWORK, "run", "--from-ref", "HEAD~1", "--to-ref", "HEAD", passes=False)
+    assert "1 source file unreadable (app.py)" in output and not warned(output)

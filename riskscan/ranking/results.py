@@ -73,6 +73,8 @@ class Reading(NamedTuple):
     function: str | None = None
     start: int | None = None
     end: int | None = None
+    out_of: int | None = None
+    """How many lines the file or function has to read, when only some of them fit."""
 
 
 class Budget(NamedTuple):
@@ -81,7 +83,7 @@ class Budget(NamedTuple):
     total_lines: int
     share_of_bugs: float
     read: list[Reading]
-    """Most risk per line first."""
+    """In the order in which they were picked."""
 
 
 @dataclass
@@ -109,6 +111,12 @@ class RankedFile:
     def worsened(self) -> list[RankedFunction]:
         """The functions that the change made more complex, most first."""
         return sorted((each for each in self.functions if each.growth > 0), key=lambda each: -each.growth)
+
+    def reaches(self, gate: str | float | None) -> bool:
+        """Whether it is at or above a level or a probability."""
+        if isinstance(gate, str):
+            return LEVELS.index(self.level) <= LEVELS.index(gate)
+        return gate is not None and self.risk >= gate
 
 
 @dataclass
@@ -138,9 +146,4 @@ class Ranking:
     """Skipped source files that the pull request itself made unreadable. They cross any gate."""
 
     def crosses(self, gate: str | float | None) -> bool:
-        """Whether any file is at or above a level or a probability."""
-        if gate is not None and self.unjudged:
-            return True
-        if isinstance(gate, str):
-            return any(LEVELS.index(file.level) <= LEVELS.index(gate) for file in self.files)
-        return gate is not None and any(file.risk >= gate for file in self.files)
+        return gate is not None and (bool(self.unjudged) or any(file.reaches(gate) for file in self.files))
