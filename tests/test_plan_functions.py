@@ -143,9 +143,34 @@ def test_the_budget_goes_by_risk_per_line_and_splits_a_file_that_does_not_fit():
 
     assert plan(0.2) == plan(40) == ([("a", None), ("big", "hot")], 30, 0.6)
     assert plan(1.0) == ([("a", None), ("big", None), ("b", None)], 200, 1)
-    assert plan(1) == ([], 0, 0)
+    assert plan(1) == plan(0.001) == ([("a", None)], 1, 0.03)
     files[2].risk, files[2].lines = 0.59, 80  # denser than "big", but less so than its function "hot"
     assert plan(99)[0] == [("a", None), ("big", "hot")]
+
+
+def test_the_budget_prefers_some_of_the_best_part_to_scraps():
+    files = [RankedFile("big", 0.5, "high", [], 100, 1), RankedFile("tiny", 0.001, "low", [], 2, 1)]
+    functions = [
+        RankedFunction("hot", 1, 80, 0.46, 0.9, 80, 9),
+        RankedFunction("get", 81, 82, 0.01, 0.02, 2, 1),
+    ]
+
+    def plan(allowance, inside=functions):
+        read = plan_reading(files, allowance, lambda file: inside if file.path == "big" else []).read
+        return [(each.function or each.path, each.lines, each.out_of) for each in read]
+
+    assert plan(20) == [("hot", 20, 80)]
+    assert plan(82) == [("hot", 80, None), ("get", 2, None)]
+    assert plan(20, functions[1:]) == [("big", 20, 100)]
+    files[1].risk = 0.07  # picked first, so that "hot" would no longer fit
+    assert plan(81) == [("hot", 80, None)]
+
+
+def test_a_budget_for_one_function_names_it(repo):
+    repo.stage({"a.py": function("parse", 20)})
+    assert "9 of 43 lines a.py, `parse` lines 1-43" in repo.riskscan("rank", "--budget", "20%").stdout
+    markdown = repo.riskscan("rank", "--budget", "20%", "--format", "markdown").stdout
+    assert "- 9 of 43 lines: a.py, <code>parse</code> lines 1-43" in markdown
 
 
 def test_the_budget_from_the_option_and_the_settings(repo):

@@ -72,7 +72,7 @@ def named(function: RankedFunction) -> str:
 
 def budget_summary(budget: Budget) -> str:
     if not budget.read:
-        return f"No file or function fits in a budget of {plural(budget.limit, 'line')}; give a larger one."
+        return "There are no lines to read."
     share = "all" if budget.lines == budget.total_lines else percent(budget.share_of_bugs)
     return (
         f"Read first: {budget.lines:,} of {plural(budget.total_lines, 'line')}, "
@@ -82,10 +82,11 @@ def budget_summary(budget: Budget) -> str:
 
 def readings(budget: Budget) -> list[tuple[str, str]]:
     """Each one's size and place. Most expected bugs first, since a report may show only some."""
-    return [
-        (plural(item.lines, "line"), _place(item))
-        for item in sorted(budget.read, key=lambda item: -item.bugs)
-    ]
+    return [(_size(item), _place(item)) for item in sorted(budget.read, key=lambda item: -item.bugs)]
+
+
+def _size(item: Reading) -> str:
+    return f"{item.lines:,} of {item.out_of:,} lines" if item.out_of else plural(item.lines, "line")
 
 
 def _place(item: Reading) -> str:

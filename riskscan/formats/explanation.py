@@ -7,7 +7,7 @@ from riskscan.formats import ranking_json, sentences
 from riskscan.formats.advice import function_advice
 from riskscan.formats.attribute_labels import label_of
 from riskscan.formats.machine import json_text
-from riskscan.formats.ranking_markdown import advice_text, escape, fix_text
+from riskscan.formats.ranking_markdown import advice_text, escape, fix_text, with_code
 from riskscan.learn.additive import probability
 from riskscan.ranking.plan.explanation import Explanation
 from riskscan.text import percent, plural
@@ -95,7 +95,7 @@ def as_markdown(it: Explanation) -> str:
     blocks = (
         f"### riskscan: {escape(file.path)}",
         f"**{escape(headline(it))}**",
-        "\n".join(f"- {escape(reason.text)}" for reason in file.reasons),
+        "\n".join(f"- {with_code(reason.text)}" for reason in file.reasons),
         "\n".join(table),
         f"**{fixes_heading(it)}**" + (years and f" ({years})"),
         "\n".join(f"- {fix_text(ranking.fixes[sha])}" for sha in file.fixes[:MOST_FIXES]),

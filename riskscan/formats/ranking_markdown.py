@@ -16,7 +16,7 @@ def escape(text: str) -> str:
     return _MENTION.sub("&#8288;", _MARKUP.sub(r"\\\g<0>", printable(text)))
 
 
-def _with_code(text: str) -> str:
+def with_code(text: str) -> str:
     """Like `escape`, with names in backticks shown as code. In a tag, unlike a code span, escapes still hold."""
     return re.sub(r"\\`([^`]+)\\`", r"<code>\1</code>", escape(text))
 
@@ -46,7 +46,7 @@ def fix_text(fix: Fix) -> str:
 
 
 def advice_text(item: advice.Advice) -> str:
-    return f"{_with_code(item.text)}: {fix_text(item.fix)}" if item.fix else _with_code(item.text)
+    return f"{with_code(item.text)}: {fix_text(item.fix)}" if item.fix else with_code(item.text)
 
 
 def _fix_id(fix: Fix) -> str:
@@ -56,7 +56,7 @@ def _fix_id(fix: Fix) -> str:
 def _why(ranking: Ranking, index: int) -> Iterator[str]:
     file = ranking.files[index]
     for reason in file.reasons:
-        text = _with_code(reason.text)
+        text = with_code(reason.text)
         for fix in filter(None, map(ranking.fixes.get, reason.commits[:1])):
             text = text.replace(f" {fix.sha[:7]}", f" {_fix_id(fix)}")
         yield text
@@ -82,5 +82,5 @@ def _plan_blocks(ranking: Ranking) -> Iterator[str]:
 def _bullets(items: Iterable[str], most: int) -> str:
     lines = list(items)
     return "\n".join(
-        f"- {escape(line)}" for line in (*lines[:most], advice.left_out(len(lines), most)) if line
+        f"- {with_code(line)}" for line in (*lines[:most], advice.left_out(len(lines), most)) if line
     )
