@@ -29,6 +29,14 @@ def test_a_fix_blames_the_commit_and_file_across_a_rename(repo, bug):
     assert fixes(repo) == {fix: [(bug, "parser.py")]}
 
 
+def test_a_long_reason_keeps_its_indent_when_it_wraps(repo, bug):
+    repo.commit("Fix crash in parser", {"README.md": "words"})
+    lines = (
+        repo.riskscan("labels", "--top", "1", env={"COLUMNS": "50"}).stdout.partition("\n\n")[0].split("\n")
+    )
+    assert len(lines) == 3 and all(line.startswith("  ") for line in lines[1:])
+
+
 @pytest.mark.parametrize(
     ("files", "objection"),
     [

@@ -13,7 +13,7 @@ from riskscan.experiments.study.menzies import run_menzies
 from riskscan.experiments.study.scores import Result
 from riskscan.experiments.study.statistics import correlations, delong, importances
 from riskscan.formats.machine import csv_text
-from riskscan.formats.study_json import study_csv, study_json
+from riskscan.formats.study import as_csv, as_json
 from riskscan.formats.study_table import quartile_bar
 from riskscan.learn.measures import balance
 
@@ -80,7 +80,7 @@ def test_the_report_never_replaces_a_table(table):
 
 def test_the_seed_decides_the_figures(table):
     first, again, other = (
-        study_csv(run_menzies(load_datasets([table]), ["log-nb"], 1, 3, seed)) for seed in (1, 1, 2)
+        as_csv(run_menzies(load_datasets([table]), ["log-nb"], 1, 3, seed)) for seed in (1, 1, 2)
     )
     assert first == again != other
 
@@ -96,7 +96,7 @@ def test_selection_never_sees_the_test_rows(tmp_path):
         )
         for number in range(12)
     ]
-    report = json.loads(study_json(run_menzies(load_datasets(paths), ["log-nb"], 1, 4, selecting=True)))
+    report = json.loads(as_json(run_menzies(load_datasets(paths), ["log-nb"], 1, 4, selecting=True)))
     assert [result["attributes"] for result in report["results"]] == ["exhaustive"] * 12
     assert np.mean([result["auc"] for result in report["results"]]) < 0.6
 
@@ -147,7 +147,7 @@ def test_correlations_and_importance_skip_what_is_missing_or_constant():
 
 
 def test_herzig_compares_tests_with_pre_release_defects(releases):
-    report = json.loads(study_json(run_herzig(load_datasets(releases[:1]), splits=2)))
+    report = json.loads(as_json(run_herzig(load_datasets(releases[:1]), splits=2)))
     areas = {(result["attributes"], result["learner"]): result["auc"] for result in report["results"]}
     assert len(areas) == 3 * 6
     assert all((area > 0.85) == (attributes != "pre-release") for (attributes, _), area in areas.items())

@@ -96,8 +96,7 @@ def rank() -> None:
         Options({name: _input(name) for name in ("fail-on", "model")}, _path("config")),
         lambda workspace, assessment: (review_plan(workspace, assessment, (), "json"), workspace.settings),
     )
-    for message in ranking.notes:
-        note(message)
+    note(*ranking.notes)
     write_report(ranking_table.render(ranking, settings.top))
     write_report("".join(f"{line}\n" for line in ranking_github.annotations(ranking, settings.top)))
     add_job_summary(ranking)
@@ -120,6 +119,7 @@ def rank() -> None:
 
 @app.command()
 def export() -> None:
+    """Learn from the history, and write the model file."""
     from riskscan.cli.train import train
 
     train(export=_path("export"), config=_path("config"))
@@ -127,6 +127,7 @@ def export() -> None:
 
 @app.command()
 def comment(file: Path) -> None:
+    """Put the text of FILE in the pull request's comment."""
     from riskscan.ci import github_event
     from riskscan.cli.github import write_comment
 

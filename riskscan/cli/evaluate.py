@@ -19,8 +19,7 @@ def evaluate(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Compare with this learner too: nb, log-nb, tree, log-tree, oner, log-oner, mccabe, "
-            "weighted-nb, logistic, svm, bagging or forest. May be repeated.",
+            help=f"Compare with this learner too: {shared.STUDY_LEARNERS}. May be repeated.",
         ),
     ] = None,
     attributes: shared.Attributes = None,
@@ -37,11 +36,13 @@ def evaluate(
     from riskscan.ranking.questions import with_history
 
     learners = list(dict.fromkeys(name.lower() for name in learner or ()))
-    for name in learners:
+    if learners:
         from riskscan.learn.catalog import LEARNER_NAMES
 
-        if name not in LEARNER_NAMES:
-            raise RiskscanError(f"--learner cannot be {name!r}; choose from {', '.join(LEARNER_NAMES)}.")
+        if unknown := [name for name in learners if name not in LEARNER_NAMES]:
+            raise RiskscanError(
+                f"--learner cannot be {unknown[0]!r}; choose from {', '.join(LEARNER_NAMES)}."
+            )
     with progress_bar() as progress:
         found, notes = with_history(
             Repository.discover(),
@@ -52,6 +53,5 @@ def evaluate(
             ),
             progress,
         )
-    for message in notes:
-        note(message)
+    note(*notes)
     write_report((evaluation_json if format == "json" else evaluation_table).render(found), output)

@@ -22,9 +22,7 @@ def explain(
     head: shared.Head = None,
     commit: shared.Commit = None,
     all: shared.All = False,
-    format: Annotated[
-        Format, typer.Option(case_sensitive=False, help="How to write the report.")
-    ] = Format.table,
+    format: Annotated[Format, shared.FORMAT] = Format.table,
     output: shared.Output = None,
     model: shared.Model = None,
     learner: shared.Learner = None,
@@ -61,7 +59,6 @@ def explain(
             lambda workspace, assessment: explain_file(workspace, assessment, wanted),
             progress,
         )
-    for message in explained.ranking.notes:
-        note(message)
+    note(*explained.ranking.notes)
     renderers = {"json": explanation.as_json, "markdown": explanation.as_markdown}
     write_report(renderers.get(format, explanation_table.render)(explained), output)

@@ -30,9 +30,7 @@ def metrics(
         Level | None,
         typer.Option(case_sensitive=False, help="What a row is (the finest that the groups allow)."),
     ] = None,
-    format: Annotated[
-        Format, typer.Option(case_sensitive=False, help="How to write the report.")
-    ] = Format.table,
+    format: Annotated[Format, shared.FORMAT] = Format.table,
     output: shared.Output = None,
     attributes: Annotated[
         str | None, typer.Option(metavar="GROUPS", help="Some of static (the default),history,tests.")
@@ -75,7 +73,6 @@ def metrics(
     with progress_bar() as progress:
         head = repository.find_commit("HEAD")
         table = in_workspace(repository, inputs, head, lambda space: metrics_table(space, request), progress)
-    for message in table.notes:
-        note(message)
+    note(*table.notes)
     exports = {"json": formats.as_json, "csv": formats.as_csv, "arff": formats.as_arff}
     write_report(exports[format](table) if format in exports else render(table, top), output)

@@ -12,9 +12,13 @@ class TableOrJson(StrEnum):
     json = "json"
 
 
-PlainFormat = Annotated[
-    TableOrJson, Option("--format", case_sensitive=False, help="How to write the report.")
-]
+STUDY_LEARNERS = (
+    "nb, log-nb, tree, log-tree, oner, log-oner, mccabe, weighted-nb, logistic, svm, bagging or forest"
+)
+"""Spelt out, since learn/catalog.py loads scikit-learn."""
+
+FORMAT = Option("--format", case_sensitive=False, help="How to write the report.")
+PlainFormat = Annotated[TableOrJson, FORMAT]
 Output = Annotated[Path | None, Option(metavar="FILE", help="Write the report here instead of to stdout.")]
 Learner = Annotated[str | None, Option(metavar="NAME", help="weighted-nb (the default) or log-nb.")]
 Attributes = Annotated[str | None, Option(metavar="GROUPS", help="Some of static,change,history,tests.")]

@@ -15,18 +15,20 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
-def note(message: str) -> None:
+def note(*messages: str) -> None:
     with suppress(RiskscanError), _writing(sys.stderr):
-        print(f"riskscan: {printable(message)}", file=sys.stderr)
+        for message in messages:
+            print(f"riskscan: {printable(message)}", file=sys.stderr)
 
 
 def write_report(report: "str | RenderableType", output: Path | None = None) -> None:
     """Send a report to stdout or, whole or not at all, to a file. Plain text goes out as UTF-8, unchanged."""
-    to_stdout = output is None or str(output) == "-"
+    if str(output) == "-":
+        output = None
     if not isinstance(report, str):
         from rich.console import Console
 
-        if to_stdout:
+        if output is None:
             screen = Console(highlight=False)
             with _writing(sys.stdout), suppress(SystemExit):  # rich exits with 1 on a closed pipe
                 screen.print(report)
@@ -36,7 +38,7 @@ def write_report(report: "str | RenderableType", output: Path | None = None) -> 
             console.print(report)
         report = capture.get()
     content = report.encode("utf-8", "backslashreplace")
-    if output is None or to_stdout:
+    if output is None:
         with _writing(sys.stdout):
             sys.stdout.buffer.write(content)
     elif output.exists() and not output.is_file() and not output.is_dir():
@@ -71,7 +73,8 @@ def _replace_file(path: Path, content: bytes) -> None:
             f"{path} could not be written ({error.strerror}); choose another place."
         ) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # renamed, or never made
+            draft.unlink()
 
 
 @contextmanager

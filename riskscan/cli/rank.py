@@ -29,9 +29,7 @@ def rank(
     head: shared.Head = None,
     commit: shared.Commit = None,
     all: shared.All = False,
-    format: Annotated[
-        Format, typer.Option(case_sensitive=False, help="How to write the report.")
-    ] = Format.table,
+    format: Annotated[Format, shared.FORMAT] = Format.table,
     output: shared.Output = None,
     top: Annotated[int | None, typer.Option(metavar="N", help="List only the N riskiest files.")] = None,
     functions: Annotated[
@@ -84,8 +82,7 @@ def rank(
             ),
             progress,
         )
-    for message in ranking.notes:
-        note(message)
+    note(*ranking.notes)
     write_report(import_module(f"riskscan.formats.ranking_{format}").render(ranking, settings.top), output)
     if format == "github":
         from riskscan.cli.github import add_job_summary

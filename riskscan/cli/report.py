@@ -54,6 +54,5 @@ def report(
             gather,
             progress,
         )
-    for message in gathered.ranking.notes:
-        note(message)
+    note(*gathered.ranking.notes)
     write_report(render(gathered), output)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from riskscan.cli import options as shared
 from riskscan.cli.output import note, progress_bar, write_report
 from riskscan.errors import RiskscanError
 
@@ -31,8 +32,7 @@ def study(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="nb, log-nb, tree, log-tree, oner, log-oner, mccabe, weighted-nb, logistic, svm, bagging or "
-            "forest. May be repeated. Default: the paper's six.",
+            help=f"{shared.STUDY_LEARNERS}. May be repeated. Default: the paper's six.",
         ),
     ] = None,
     repeats: Annotated[
@@ -57,10 +57,8 @@ def study(
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="Not an attribute. May be repeated.")
     ] = None,
-    report_format: Annotated[
-        Format, typer.Option("--format", help="How to write the report.")
-    ] = Format.table,
-    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report here.")] = None,
+    format: Annotated[Format, shared.FORMAT] = Format.table,
+    output: shared.Output = None,
 ) -> None:
     """Run the papers' experiments on ARFF or CSV tables."""
     if protocol is Protocol.herzig and (select or folds):
@@ -70,8 +68,8 @@ def study(
 
     from riskscan.experiments.study import herzig, menzies
     from riskscan.experiments.study.dataset import load_datasets
-    from riskscan.formats.study_json import study_csv, study_json
-    from riskscan.formats.study_table import study_table
+    from riskscan.formats import study as formats
+    from riskscan.formats import study_table
 
     datasets = load_datasets(files, class_column, ignore or ())
     if drop_duplicates:
@@ -83,7 +81,6 @@ def study(
         else:
             repeats, folds = repeats or menzies.REPEATS, folds or menzies.FOLDS
             found = menzies.run_menzies(datasets, learner or (), repeats, folds, seed, select, progress)
-    for message in (*(message for data in datasets for message in data.notes), *found.notes):
-        note(message)
-    render = {Format.table: study_table, Format.json: study_json, Format.csv: study_csv}[report_format]
-    write_report(render(found), output)
+    note(*(message for data in datasets for message in data.notes), *found.notes)
+    renderers = {"table": study_table.render, "json": formats.as_json, "csv": formats.as_csv}
+    write_report(renderers[format](found), output)

@@ -12,7 +12,6 @@ from riskscan.cli.output import note, write_report
 from riskscan.text import plural
 
 if TYPE_CHECKING:
-    from riskscan.testruns.importing import Imported
     from riskscan.testruns.store import Store
 
 app = typer.Typer(
@@ -57,7 +56,7 @@ def import_results(
     format: shared.PlainFormat = shared.TableOrJson.table,
 ) -> None:
     """Store test results. In GitHub Actions and GitLab CI the options default from the environment."""
-    from riskscan.formats.machine import json_text
+    from riskscan.formats import imported as formats
     from riskscan.git.repository import Repository
     from riskscan.testruns.importing import import_files
     from riskscan.testruns.labels import Labels
@@ -67,7 +66,7 @@ def import_results(
         run, attempt, commit, pull_request, gate, branch, architecture, build_type, language, time, ending
     )
     imported = import_files(Repository.discover(), files or [], labels, os.environ)
-    write_report(json_text(_document(imported)) if format == "json" else _summary(imported))
+    write_report((formats.as_json if format == "json" else formats.as_text)(imported))
     if imported.absent_runs:
         runs = plural(len(imported.absent_runs), "run")
         note(f"{runs} tested a commit that is not in this clone: kept, and matched when it arrives.")
@@ -131,36 +130,3 @@ def _store() -> "Store":
     from riskscan.testruns.store import Store
 
     return Store(Repository.discover())
-
-
-def _cases(imported: "Imported") -> dict[str, int]:
-    counts = imported.counts
-    return {
-        "tests": counts.total(),
-        "passed": counts["passed"] + counts["flaky"],
-        **{outcome: counts[outcome] for outcome in ("failed", "errored", "skipped", "flaky")},
-    }
-
-
-def _document(imported: "Imported") -> dict[str, object]:
-    return {
-        "format": 1,
-        "runs": len({result.run for result in imported.results}),
-        "unmatched_runs": len(imported.absent_runs),
-        "results": len(imported.results),
-        "new_results": len(imported.new),
-        **_cases(imported),
-    }
-
-
-def _summary(imported: "Imported") -> str:
-    cases, new, lines = _cases(imported), imported.new, []
-    if total := cases.pop("tests"):
-        kinds = ", ".join(f"{count:,} {outcome}" for outcome, count in cases.items() if count)
-        lines.append(f"Read {plural(total, 'test case')}: {kinds}.")
-    if new:
-        runs = plural(len({result.run for result in new}), "run")
-        lines.append(f"Stored {plural(len(new), 'gate result')} of {runs}.")
-    if old := len(imported.results) - len(new):
-        lines.append(f"Already stored: {plural(old, 'gate result')}.")
-    return "\n".join(lines) + "\n"

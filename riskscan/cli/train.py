@@ -43,8 +43,7 @@ def train(
             ),
             progress,
         )
-    for message in notes:
-        note(message)
+    note(*notes)
     if model:
         write_report(model, export)
     if str(export) != "-" or output:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -12,6 +11,7 @@ from riskscan.experiments.backtest.comparison import Band, Comparison, Estimate
 from riskscan.experiments.backtest.evaluation import Evaluation
 from riskscan.experiments.backtest.predictions import RISKSCAN
 from riskscan.formats import evaluation_sentences as sentences
+from riskscan.formats.terminal import ruled_table
 from riskscan.text import percent
 
 _HEADINGS = {
@@ -42,7 +42,7 @@ def render(evaluation: Evaluation) -> RenderableType:
 
 
 def _table(first: str, *others: str) -> Table:
-    table = Table(first, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = ruled_table(first, collapse_padding=True)
     for heading in others:
         table.add_column(heading, justify="right", no_wrap=True)
     return table

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from rich import box
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
@@ -11,6 +10,7 @@ from riskscan.formats import explanation as words
 from riskscan.formats import sentences
 from riskscan.formats.advice import left_out
 from riskscan.formats.advice_table import FixLine, Words, function_rows, plan_sections
+from riskscan.formats.terminal import ruled_table
 from riskscan.ranking.plan.explanation import Explanation
 from riskscan.text import printable
 
@@ -37,7 +37,7 @@ class _Bar:
 
 def render(it: Explanation) -> RenderableType:
     file, ranking = it.file, it.ranking
-    reasons = (Words(f"{'+' if reason.weight > 0 else '-'} {reason.text}") for reason in file.reasons)
+    reasons = (Words(f"{reason.sign} {reason.text}") for reason in file.reasons)
     parts: list[RenderableType] = [Text(printable(file.path), "bold"), Words(words.headline(it)), *reasons]
     parts += ["", _terms(it), "", Text(words.fixes_heading(it), "bold"), _years(it)]
     parts += [*(FixLine(ranking.fixes[sha]) for sha in file.fixes[: words.MOST_FIXES]), ""]
@@ -53,7 +53,7 @@ def render(it: Explanation) -> RenderableType:
 
 def _terms(it: Explanation) -> Table:
     start, pushes, score = words.sum_rows(it)
-    table = Table("Term", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = ruled_table("Term", collapse_padding=True)
     for heading in ("Value", "Usual", "Log-odds"):
         table.add_column(heading, justify="right", no_wrap=True)
     table.add_column(f"{'safer':>{_BAR}}|riskier", width=2 * _BAR + 1)

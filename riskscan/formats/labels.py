@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from riskscan.formats.machine import json_text
+from riskscan.formats.terminal import indented
 from riskscan.ranking.training.summary import LabelledCommit
 from riskscan.text import date_of, plural, printable
 
@@ -24,9 +25,9 @@ def as_json(commits: Sequence[LabelledCommit], top: int | None) -> str:
 
 def as_table(commits: Sequence[LabelledCommit], top: int | None) -> RenderableType:
     shown = commits[: top or _ROWS]
-    lines = []
+    lines: list[RenderableType] = []
     for label, day, subject in shown:
-        verdict = Text("  fix", "bold red") if label.is_fix else Text("  not a fix", "dim")
+        verdict = Text("fix", "bold red") if label.is_fix else Text("not a fix", "dim")
         lines.append(
             Text.assemble(
                 (label.sha[:7], "yellow"),
@@ -35,8 +36,10 @@ def as_table(commits: Sequence[LabelledCommit], top: int | None) -> RenderableTy
                 overflow="ellipsis",
             )
         )
-        lines.append(Text.assemble(verdict, f": {printable(label.reason)}"))
-        lines += [Text(f"  blames {sha[:7]} in {printable(path)}") for sha, path in label.introduced_by]
+        lines.append(indented(Text.assemble(verdict, f": {printable(label.reason)}")))
+        lines += [
+            indented(Text(f"blames {sha[:7]} in {printable(path)}")) for sha, path in label.introduced_by
+        ]
     fixes = [commit.label for commit in commits if commit.label.is_fix]
     traced = sum(bool(label.introduced_by) for label in fixes)
     closing = f"{plural(len(fixes), 'fix', 'fixes')} in {plural(len(commits), 'commit')}, {traced:,} with an origin."

@@ -2,13 +2,12 @@
 
 from itertools import zip_longest
 
-from rich import box
 from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from riskscan.experiments.metrics.table import MetricsTable, Row
-from riskscan.formats.sentences import skipped_files
+from riskscan.formats.sentences import skipped
+from riskscan.formats.terminal import ruled_table
 from riskscan.text import plural, printable
 
 _ROWS = 25
@@ -25,11 +24,11 @@ _LEGEND = {
 def render(table: MetricsTable, top: int | None) -> RenderableType:
     level, as_of = table.request.level, table.request.as_of
     if not table.rows:
-        return _lines(f"No {level}s to measure.", skipped_files(table.skipped))
+        return _lines(f"No {level}s to measure.", skipped(table.skipped))
     headings = _headings(table)
     order = next(iter(headings), "")
     rows = sorted(table.rows, key=lambda row: -row.attributes.get(order, -1))[: top or _ROWS]
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    grid = ruled_table(padding=(0, 1, 0, 0))
     for heading in (*headings.values(), *(["Fixed later"] if as_of else [])):
         grid.add_column(heading.replace(" ", "\n"), justify="right", no_wrap=True)
     grid.add_column(level.capitalize(), overflow="fold")
@@ -47,7 +46,7 @@ def render(table: MetricsTable, top: int | None) -> RenderableType:
         and f"{fixed:,} of those at {as_of[:7]} had a fix in the {plural(table.later_commits, 'commit')} since.",
         legend and f"{legend}.",
         f"--format csv, json or arff gives all {len(table.names)} attributes.",
-        skipped_files(table.skipped),
+        skipped(table.skipped),
     )
     return Group(grid, "", closing)
 

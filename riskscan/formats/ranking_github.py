@@ -17,7 +17,7 @@ _IN_PROPERTY = str.maketrans(_MESSAGE_ESCAPES | {":": "%3A", ",": "%2C"})
 
 
 def render(ranking: Ranking, top: int | None) -> str:
-    closing = (sentences.verdict(ranking), sentences.skipped(ranking))
+    closing = (sentences.verdict(ranking), sentences.skipped(ranking.skipped))
     lines = (*annotations(ranking, top), *(printable(line) for line in closing if line))
     return "".join(f"{line}\n" for line in lines)
 
@@ -45,7 +45,7 @@ def summary(ranking: Ranking, top: int | None = None, largest: int = LARGEST_SUM
 
 def _annotation(command: str, file: RankedFile) -> str:
     path, title = (printable(text.translate(_IN_PROPERTY)) for text in (file.path, headline(file)))
-    reasons = (f"{'+' if reason.weight > 0 else '-'} {reason.text}" for reason in file.reasons)
+    reasons = (f"{reason.sign} {reason.text}" for reason in file.reasons)
     # The log shows only the message, so it names the file too.
     message = "\n".join(map(printable, (file.path, *reasons)))[:_LONGEST_MESSAGE].translate(_IN_MESSAGE)
     return f"::{command} file={path},line={file.branch_line or file.line},title={title}::{message}"

@@ -35,7 +35,7 @@ def render(ranking: Ranking, top: int | None) -> str:
         blocks += _plan_blocks(ranking)
     closing = (
         sentences.more_files(ranking, len(shown)),
-        sentences.skipped(ranking),
+        sentences.skipped(ranking.skipped),
         sentences.basis(ranking.evidence, ranking.kind),
     )
     return "\n\n".join([*blocks, *(escape(line) for line in closing if line)]) + "\n"

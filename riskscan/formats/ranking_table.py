@@ -1,6 +1,5 @@
 """A ranking for the terminal."""
 
-from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -8,15 +7,16 @@ from rich.text import Text
 from riskscan.formats import sentences
 from riskscan.formats.advice import advice_for, listed_functions
 from riskscan.formats.advice_table import function_rows, plan_sections, with_fix
+from riskscan.formats.terminal import ruled_table
 from riskscan.ranking.results import TABLE_ROWS, Ranking
 from riskscan.text import percent, printable
 
-LEVEL_STYLES = {"high": "bold red", "medium": "yellow", "low": "dim"}
+_LEVEL_STYLES = {"high": "bold red", "medium": "yellow", "low": "dim"}
 
 
 def render(ranking: Ranking, top: int | None) -> RenderableType:
     shown = ranking.files[: top or TABLE_ROWS]
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = ruled_table()
     table.add_column("Risk", justify="right", no_wrap=True)
     table.add_column("Level", no_wrap=True)
     # Reasons go below the path: side by side, neither fits in 80 columns.
@@ -25,17 +25,17 @@ def render(ranking: Ranking, top: int | None) -> RenderableType:
         cell = Text(printable(file.path), "bold")
         reasons = Table.grid(padding=(0, 1))
         for reason in file.reasons:
-            reasons.add_row("+" if reason.weight > 0 else "-", Text(printable(reason.text)))
+            reasons.add_row(reason.sign, Text(printable(reason.text)))
         for item in advice_for(ranking, index):
             reasons.add_row(">", with_fix(item))
         functions = function_rows(ranking, *listed_functions(ranking, file))
-        level = Text(file.level, LEVEL_STYLES[file.level])
+        level = Text(file.level, _LEVEL_STYLES[file.level])
         table.add_row(percent(file.risk), level, Group(cell, reasons, functions))
 
     lines = [
         (sentences.more_files(ranking, len(shown)), "dim"),
         (sentences.verdict(ranking), "bold"),
-        (sentences.skipped(ranking), "dim"),
+        (sentences.skipped(ranking.skipped), "dim"),
         (sentences.basis(ranking.evidence, ranking.kind) if shown else None, "dim"),
     ]
     closing = Group(*(Text(printable(line), style) for line, style in lines if line))

@@ -40,11 +40,7 @@ def _paper_basis(evidence: Evidence) -> str:
     )
 
 
-def skipped(ranking: Ranking) -> str | None:
-    return skipped_files(ranking.skipped)
-
-
-def skipped_files(files: list[Skipped]) -> str | None:
+def skipped(files: list[Skipped]) -> str | None:
     if not files:
         return None
     if len(files) <= _MOST_NAMED:

@@ -21,7 +21,7 @@ _HALF_CHART = 20
 _TOP = 10
 
 
-def study_table(study: MenziesStudy | HerzigStudy) -> RenderableType:
+def render(study: MenziesStudy | HerzigStudy) -> RenderableType:
     return Group(*(_menzies(study) if isinstance(study, MenziesStudy) else _herzig(study)))
 
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rich.console import Group, RenderableType
-from rich.padding import Padding
 from rich.text import Text
 
 from riskscan.formats.machine import json_text
+from riskscan.formats.terminal import indented
 from riskscan.testruns.overview import MERGED, SQUASHED, UNMATCHED, UNMERGED, Finding, Overview, Run
 from riskscan.testruns.records import FAILED, FALSE_ALARM, PASSED, REAL, UNDECIDED
 from riskscan.text import date_of, plural, printable
@@ -65,7 +65,7 @@ def as_table(overview: Overview, top: int | None) -> RenderableType:
         return Text("No test results are stored; use `riskscan tests import`, or `riskscan tests pull`.")
     rows = top or _ROWS
     flakiest = [
-        _indented(Text(printable(f"{test.false_alarms} of {test.failures}: {_name(*test[:2])}")))
+        indented(Text(printable(f"{test.false_alarms} of {test.failures}: {_name(*test[:2])}")))
         for test in overview.flakiest()[: top or _FLAKIEST]
     ]
     sections = {
@@ -91,7 +91,7 @@ def _unmatched(runs: Sequence[Run]) -> int:
 
 
 def _run(run: Run) -> RenderableType:
-    return _indented(
+    return indented(
         Text.assemble(
             (run.commit[:7], "yellow"),
             f" {date_of(run.results[0].time / 86400)} ",
@@ -107,8 +107,8 @@ def _finding(finding: Finding) -> list[RenderableType]:
     where = ", ".join(filter(None, (f"run {run.run}", result.gate, *result.context[1:])))
     name = _name(case.suite, case.case) if case else "no test named"
     return [
-        _indented(Text(printable(f"{where}: {name}"))),
-        _indented(Text.assemble((verdict, _STYLES[verdict]), f": {printable(reason)}"), 4),
+        indented(Text(printable(f"{where}: {name}"))),
+        indented(Text.assemble((verdict, _STYLES[verdict]), f": {printable(reason)}"), 4),
     ]
 
 
@@ -117,7 +117,3 @@ def _name(suite: str, case: str) -> str:
     package, _, last = suite.rpartition(".")
     is_long = package and len(suite) > _LONGEST_SUITE and "/" not in suite
     return " ".join(filter(None, (last if is_long else suite, case)))
-
-
-def _indented(text: Text, columns: int = 2) -> RenderableType:
-    return Padding(text, (0, 0, 0, columns), expand=False)

@@ -1,12 +1,11 @@
 """The summary of a training."""
 
-from rich import box
 from rich.console import Group, RenderableType
-from rich.table import Table
 
 from riskscan.formats import sentences
 from riskscan.formats.attribute_labels import label_of
 from riskscan.formats.machine import json_text
+from riskscan.formats.terminal import ruled_table
 from riskscan.ranking.training.summary import Training
 from riskscan.text import date_of, percent, plural
 
@@ -44,19 +43,10 @@ def as_table(training: Training) -> RenderableType:
         )
     lines.append(sentences.basis(training.evidence, "commit"))
 
-    influences = Table(
-        "Strongest attributes",
-        "Riskier when",
-        "Moves the odds by up to",
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-    )
+    influences = ruled_table("Strongest attributes", "Riskier when", "Moves the odds by up to")
     for name, factor, rises in training.influences[:_ROWS]:
         influences.add_row(label_of(name), "higher" if rises else "lower", f"{factor:,.1f} times")
-    cuts = Table(
-        "A file of", "is high from", "and medium from", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False
-    )
+    cuts = ruled_table("A file of", "is high from", "and medium from")
     for kind, risks in training.cuts.items():
         cuts.add_row(_KINDS[kind], percent(risks["high"]), percent(risks["medium"]))
     return Group(*lines, "", influences, "", cuts)

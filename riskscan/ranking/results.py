@@ -17,6 +17,10 @@ class Reason(NamedTuple):
     commits: list[str]
     """Past fixes that it rests on."""
 
+    @property
+    def sign(self) -> str:
+        return "+" if self.weight > 0 else "-"
+
 
 class Skipped(NamedTuple):
     path: str

@@ -12,12 +12,12 @@ from riskscan.formats.machine import csv_text, json_text
 _MEASURES = ("pd", "pf", "balance", "auc", "precision")
 
 
-def study_json(study: MenziesStudy | HerzigStudy) -> str:
+def as_json(study: MenziesStudy | HerzigStudy) -> str:
     body = _menzies(study) if isinstance(study, MenziesStudy) else _herzig(study)
     return json_text({"format": 1, **body})
 
 
-def study_csv(study: MenziesStudy | HerzigStudy) -> str:
+def as_csv(study: MenziesStudy | HerzigStudy) -> str:
     results = study.results + (study.milestones if isinstance(study, HerzigStudy) else [])
     rows = [_result(result) for result in results]
     return csv_text(list(rows[0]), [list(row.values()) for row in rows])
