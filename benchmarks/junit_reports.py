@@ -15,9 +15,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from riskscan.git.repository import Repository
+from riskscan.testruns.details import RunDetails
 from riskscan.testruns.importing import import_files
 from riskscan.testruns.junit import read_report
-from riskscan.testruns.labels import Labels
 
 CASES = 50_000
 
@@ -34,7 +34,7 @@ def wrong_counts(folder: Path, repository: Repository) -> int:
     wrong = 0
     for row in expected:
         name = row.pop("file")
-        counts = import_files(repository, [folder / name], Labels(run=name, commit="a" * 40), {}).counts
+        counts = import_files(repository, [folder / name], RunDetails(run=name, commit="a" * 40), {}).counts
         found = {**counts, "tests": counts.total(), "passed": counts["passed"] + counts["flaky"]}
         if any(found.get(column, 0) != int(value) for column, value in row.items()):
             wrong += 1
@@ -68,7 +68,7 @@ def main(folder: Path) -> int:
         scratch = Path(name)
         wrong = wrong_counts(folder, new_repository(scratch))
         write_large_report(large := scratch / "large.xml")
-        labels = Labels(run="1", commit="a" * 40)
+        labels = RunDetails(run="1", commit="a" * 40)
         works: dict[str, Callable[[], object]] = {
             "ElementTree.parse": lambda: ElementTree.parse(large),
             "read the outcomes": lambda: read_report(large),

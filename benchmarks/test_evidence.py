@@ -185,7 +185,7 @@ def cost(work: Path) -> None:
     clone = work / OZONE
     repository = Repository.discover(clone)
     store = Store(repository)
-    last, state = max(store.open().results(), key=lambda result: result.time), store.state()
+    last, state = max(store.open().results(), key=lambda result: result.time), store.files.tip()
 
     def seconds(*arguments: str) -> float:
         before = sum(os.times()[2:4])

@@ -23,10 +23,7 @@ class CI:
     def run(self, *failed, tests=TESTS, branch="", architecture="", language="", **fields):
         """A run on HEAD, a little after the one before. `tests` is None for a gate that lists none."""
         self.count += 1
-        names = None
-        if tests:
-            content = layout.encode_names(("Net", test, "") for test in tests)
-            self.names[names := layout.id_of(content)] = content
+        names = layout.add_names(self.names, (("Net", test, "") for test in tests)) if tests else None
         is_known = self.head and self.head[1] == self.repo.clock
         result = Result(
             run=str(self.count),

@@ -9,7 +9,7 @@ import pytest
 from riskscan.errors import RiskscanError
 from riskscan.testruns import junit, layout
 from riskscan.testruns.bulk import read_bulk
-from riskscan.testruns.labels import Labels
+from riskscan.testruns.details import RunDetails
 from riskscan.testruns.outcomes import Outcomes
 from riskscan.testruns.records import Case, Context, Result
 
@@ -49,9 +49,9 @@ def report(tmp_path):
 
 @pytest.fixture
 def table(tmp_path):
-    def read(content, **labels):
+    def read(content, **details):
         (tmp_path / "t.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_bulk([tmp_path / "t.csv"], Labels(**labels), now=5)
+        return read_bulk([tmp_path / "t.csv"], RunDetails(**details), now=5)
 
     return read
 
@@ -131,7 +131,8 @@ def test_any_name_survives_the_report_and_the_store(report):
         names = {"".join(chance.choices("a<&\"' \n\t\\é\u2028😀", k=5)) for _ in range(5)}
         cases = "".join(f"<testcase classname='S' name={quoteattr(n)}><error/></testcase>" for n in names)
         outcomes = report(f"<testsuite>{cases}</testsuite>").outcomes
-        assert layout.decode_names(layout.encode_names(outcomes.tests_run())) == {"S": names}
+        listed = layout.add_names(lists := {}, outcomes.tests_run())
+        assert layout.decode_names(lists[listed]) == {"S": names}
         result = Result(min(names), 1, SHA, None, 0, "", Context(), "failed", outcomes.failures())
         assert layout.decode_results(*layout.encode_results([result]), run=result.run) == [result]
 
@@ -239,15 +240,15 @@ def test_a_github_pull_request_is_its_head_and_options_win(tmp_path):
         "RUNNER_OS": "Linux",
         "RUNNER_ARCH": "X64",
     }
-    assert Labels(gate="mine").with_defaults(environment) == Labels(
+    assert RunDetails(gate="mine").with_defaults(environment) == RunDetails(
         "99", 2, SHA, 4, "mine", "topic", "Linux-X64"
     )
     event.write_text(
         json.dumps({"workflow_run": {"id": 5, "head_sha": SHA, "name": "CI", "pull_requests": []}})
     )
-    assert Labels().with_defaults(environment) == Labels(run="5", commit=SHA, gate="CI")
+    assert RunDetails().with_defaults(environment) == RunDetails(run="5", commit=SHA, gate="CI")
     queue = {"GITHUB_ACTIONS": "true", "GITHUB_REF": f"refs/heads/gh-readonly-queue/main/pr-31-{SHA}"}
-    assert Labels().with_defaults(queue).pull_request == 31
+    assert RunDetails().with_defaults(queue).pull_request == 31
 
 
 def test_gitlab_shards_share_a_gate():
@@ -261,4 +262,4 @@ def test_gitlab_shards_share_a_gate():
         "CI_MERGE_REQUEST_IID": "3",
         "CI_COMMIT_REF_NAME": "topic",
     }
-    assert Labels().with_defaults(environment) == Labels("10", 77, SHA, 3, "rspec", "topic")
+    assert RunDetails().with_defaults(environment) == RunDetails("10", 77, SHA, 3, "rspec", "topic")

@@ -8,8 +8,8 @@ from conftest import Sandbox
 from riskscan.errors import RiskscanError
 from riskscan.git.presence import find_commits
 from riskscan.git.repository import Repository
+from riskscan.testruns.details import RunDetails
 from riskscan.testruns.importing import import_files
-from riskscan.testruns.labels import Labels
 from riskscan.testruns.records import Case, Context, Result, last_word
 from riskscan.testruns.store import REF, Store
 
@@ -47,10 +47,12 @@ def runs_in(sandbox):
     return sorted(result.run for result in store_of(sandbox).open().results())
 
 
-def add(sandbox, run, report=RED, commit=SHA, **labels):
+def add(sandbox, run, report=RED, commit=SHA, **details):
     path = sandbox.path.parent / f"{sandbox.path.name}-{run}.xml"
     path.write_text(report)
-    return import_files(Repository.discover(sandbox.path), [path], Labels(run, commit=commit, **labels), {})
+    return import_files(
+        Repository.discover(sandbox.path), [path], RunDetails(run, commit=commit, **details), {}
+    )
 
 
 def plant(sandbox, files):
@@ -111,9 +113,9 @@ def test_the_command_keeps_no_message_and_no_person(repo, monkeypatch):
     repo.git("config", "user.useConfigOnly", "true")
     command = ("tests", "import", "r.xml", "--commit", "main", "--run", "1")
     assert "3 test cases: 1 passed, 1 failed, 1 skipped" in repo.riskscan(*command).stdout
-    state = store_of(repo).state()
+    state = store_of(repo).files.tip()
     assert repo.json(*command, "--time", "2025-01-01")["new_results"] == 0
-    assert store_of(repo).state() == state
+    assert store_of(repo).files.tip() == state
     repo.git("gc", "-q", "--prune=now")
     (result,) = store_of(repo).open().results()
     assert (result.commit, result.time, result.outcome) == (head, 1704067200, "failed")
@@ -137,14 +139,14 @@ def test_one_bad_file_stores_nothing(repo):
     repo.write({"good.xml": RED, "cut.xml": RED[:-9]})
     failed = repo.riskscan("tests", "import", "good.xml", "cut.xml", "--commit", SHA, "--run", "1", expect=2)
     assert "cut.xml" in failed.stderr
-    assert store_of(repo).state() is None
+    assert store_of(repo).files.tip() is None
 
 
 def test_matrix_jobs_shards_and_retries_are_all_kept_and_share_their_names(repo):
     add(repo, "1")
     before = store_of(repo).open().result_files()
-    for labels in ({"language": "3.12"}, {"attempt": 2}, {"gate": "other"}, {"report": GREEN}):
-        assert add(repo, "1", **labels).new
+    for details in ({"language": "3.12"}, {"attempt": 2}, {"gate": "other"}, {"report": GREEN}):
+        assert add(repo, "1", **details).new
     assert len(repo.git("ls-tree", "-r", REF, "names").splitlines()) == 1
     assert add(repo, "1", RED.replace("good", "shard")).new
     contents = store_of(repo).open()
@@ -155,7 +157,7 @@ def test_what_is_known_to_have_passed(repo):
     add(repo, "report")
     add(repo, "empty", "<testsuites/>")
     repo.write({"t.csv": f"run,commit,outcome\ngreen,{SHA},passed\nred,{SHA},failed\n"})
-    import_files(Repository.discover(repo.path), [repo.path / "t.csv"], Labels(), {})
+    import_files(Repository.discover(repo.path), [repo.path / "t.csv"], RunDetails(), {})
     contents = store_of(repo).open()
     assert {
         result.run: [contents.outcome_of(result, "A", case) for case in ("good", "bad", "off", "")]

@@ -58,14 +58,14 @@ def import_results(
     """Store test results. In GitHub Actions and GitLab CI the options default from the environment."""
     from riskscan.formats import imported as formats
     from riskscan.git.repository import Repository
+    from riskscan.testruns.details import RunDetails
     from riskscan.testruns.importing import import_files
-    from riskscan.testruns.labels import Labels
 
     ending = outcome.value if outcome else None
-    labels = Labels(
+    details = RunDetails(
         run, attempt, commit, pull_request, gate, branch, architecture, build_type, language, time, ending
     )
-    imported = import_files(Repository.discover(), files or [], labels, os.environ)
+    imported = import_files(Repository.discover(), files or [], details, os.environ)
     write_report((formats.as_json if format == "json" else formats.as_text)(imported))
     if imported.absent_runs:
         runs = plural(len(imported.absent_runs), "run")

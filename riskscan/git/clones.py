@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from riskscan.git.graph import shallow_boundary
 from riskscan.git.repository import GitError, Repository
+from riskscan.workers import batches
 
 _COMMITS_PER_LOOK = 250
 
@@ -37,8 +38,7 @@ class Objects:
 
     def incomplete_commits(self) -> Iterator[str]:
         """The commits whose diff needs a tree or a blob that is missing."""
-        for start in range(0, len(self.commits), _COMMITS_PER_LOOK):
-            shas = self.commits[start : start + _COMMITS_PER_LOOK]
+        for shas in batches(self.commits, _COMMITS_PER_LOOK):
             try:
                 listing = self._repository.text(
                     *("diff-tree", "--stdin", "--root", "-r", "-c", "--raw", "--no-abbrev", "--no-renames"),

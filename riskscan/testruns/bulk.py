@@ -11,7 +11,7 @@ from pathlib import Path
 from riskscan.delimited import Table, column_name, read_delimited
 from riskscan.errors import RiskscanError
 from riskscan.testruns import layout
-from riskscan.testruns.labels import Labels
+from riskscan.testruns.details import RunDetails
 from riskscan.testruns.outcomes import Outcomes
 from riskscan.testruns.records import ERRORED, FAILED, FLAKY, PASSED, SKIPPED, UNKNOWN, Context, Result
 from riskscan.testruns.values import TIME_FORM, impersonal, parse_time
@@ -54,19 +54,19 @@ class _Gate:
 
 
 def read_bulk(
-    paths: Sequence[Path], labels: Labels, now: int, root: Path | None = None
+    paths: Sequence[Path], details: RunDetails, now: int, root: Path | None = None
 ) -> tuple[list[Result], dict[str, bytes]]:
-    """The results, and their lists of test names by id. `labels` fill empty cells and missing columns."""
+    """The results, and their lists of test names by id. `details` fill empty cells and missing columns."""
     gates: dict[_Key, _Gate] = defaultdict(_Gate)
     for path in paths:
-        _add_file(gates, path, labels, root)
+        _add_file(gates, path, details, root)
     names: dict[str, bytes] = {}
     return [result for key, gate in gates.items() for result in _results(key, gate, now, names)], names
 
 
-def _add_file(gates: dict[_Key, _Gate], path: Path, labels: Labels, root: Path | None) -> None:
+def _add_file(gates: dict[_Key, _Gate], path: Path, details: RunDetails, root: Path | None) -> None:
     table = read_delimited(path)
-    defaults = {name: str(value) for name, value in labels.given().items()}
+    defaults = {name: str(value) for name, value in details.given().items()}
     _check_header(table, defaults, path)
     missing = [name for name in _COLUMNS if name not in table.header]
     header = [*table.header, *missing]
@@ -156,8 +156,7 @@ def _results(key: _Key, gate: _Gate, now: int, names: dict[str, bytes]) -> list[
         listed = None
         # Only a row for the gate itself can vouch for tests that are not named.
         if gate.lists_passes or (PASSED in endings and not gate.endings):
-            content = layout.encode_names(gate.tests.tests_run())
-            names[listed := layout.id_of(content)] = content
+            listed = layout.add_names(names, gate.tests.tests_run())
         results[0] = results[0]._replace(failures=gate.tests.failures(), names=listed)
     return results
 

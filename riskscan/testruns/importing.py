@@ -11,8 +11,8 @@ from riskscan.git.presence import find_commits
 from riskscan.git.repository import Repository
 from riskscan.testruns import layout
 from riskscan.testruns.bulk import read_bulk
+from riskscan.testruns.details import RunDetails
 from riskscan.testruns.junit import Report, read_report
-from riskscan.testruns.labels import Labels
 from riskscan.testruns.outcomes import Outcomes
 from riskscan.testruns.records import Context, Result
 from riskscan.testruns.store import Store
@@ -33,21 +33,21 @@ class Imported:
 
 
 def import_files(
-    repository: Repository, paths: Sequence[Path], labels: Labels, environment: Mapping[str, str]
+    repository: Repository, paths: Sequence[Path], details: RunDetails, environment: Mapping[str, str]
 ) -> Imported:
     now = int(time.time())
-    if labels.time is not None and parse_time(labels.time) is None:
-        raise RiskscanError(f"--time '{labels.time}' is not an unambiguous time; {TIME_FORM}.")
-    if labels.commit:
-        labels = replace(labels, commit=_commit_id(repository, labels.commit))
+    if details.time is not None and parse_time(details.time) is None:
+        raise RiskscanError(f"--time '{details.time}' is not an unambiguous time; {TIME_FORM}.")
+    if details.commit:
+        details = replace(details, commit=_commit_id(repository, details.commit))
     tables = [path for path in paths if path.suffix.lower() in _TABLE_SUFFIXES]
     reports = [
         read_report(path, repository.root) for path in paths if path.suffix.lower() not in _TABLE_SUFFIXES
     ]
     # The past owes nothing to the CI job that happens to import it, so the environment plays no part here.
-    results, names = read_bulk(tables, labels, now, repository.root)
+    results, names = read_bulk(tables, details, now, repository.root)
     if reports or not tables:
-        results.append(_result_of(repository, reports, labels.with_defaults(environment), now, names))
+        results.append(_result_of(repository, reports, details.with_defaults(environment), now, names))
     found = find_commits(repository, (result.commit for result in results))
     whole = {short: commit for short, commit in found.items() if short != commit}
     absent_runs = {result.run for result in results if result.commit not in found}
@@ -57,32 +57,28 @@ def import_files(
 
 
 def _result_of(
-    repository: Repository, reports: Sequence[Report], labels: Labels, now: int, names: dict[str, bytes]
+    repository: Repository, reports: Sequence[Report], details: RunDetails, now: int, names: dict[str, bytes]
 ) -> Result:
     """The reports of one call are one gate's result. Its list of tests is added to `names`."""
-    if not reports and not labels.outcome:
+    if not reports and not details.outcome:
         raise RiskscanError("There is nothing to import; name a report, or give the gate's --outcome.")
-    if not labels.run or not labels.commit:
+    if not details.run or not details.commit:
         raise RiskscanError(
             "Outside GitHub Actions and GitLab CI the run is not known; give --commit and --run."
         )
     outcomes = Outcomes.of_all(report.outcomes for report in reports)
-    listed = None
-    if reports:
-        content = layout.encode_names(outcomes.tests_run())
-        names[listed := layout.id_of(content)] = content
-    stated = parse_time(labels.time or "") or min((each.time for each in reports if each.time), default=None)
+    stated = parse_time(details.time or "") or min((each.time for each in reports if each.time), default=None)
     return Result(
-        run=labels.run,
-        attempt=labels.attempt or 1,
-        commit=_commit_id(repository, labels.commit),
-        pull_request=labels.pull_request,
+        run=details.run,
+        attempt=details.attempt or 1,
+        commit=_commit_id(repository, details.commit),
+        pull_request=details.pull_request,
         time=stated or now,
-        gate=labels.gate or "",
-        context=Context(*(getattr(labels, part) or "" for part in Context._fields)),
-        outcome=labels.outcome or outcomes.gate_outcome(),
+        gate=details.gate or "",
+        context=Context(*(getattr(details, part) or "" for part in Context._fields)),
+        outcome=details.outcome or outcomes.gate_outcome(),
         failures=outcomes.failures(),
-        names=listed,
+        names=layout.add_names(names, outcomes.tests_run()) if reports else None,
         is_dated=stated is not None,
     )
 

@@ -23,6 +23,7 @@ from riskscan.testruns.records import (
     Overrule,
     Result,
 )
+from riskscan.workers import batches
 
 VERSION = 1
 VERSION_PATH = "version"
@@ -46,11 +47,14 @@ def as_files(folder: str, contents: Iterable[bytes]) -> dict[str, bytes]:
     return {path_of(folder, id_of(content)): content for content in contents}
 
 
-def encode_names(tests: Iterable[Test]) -> bytes:
+def add_names(lists: dict[str, bytes], tests: Iterable[Test]) -> str:
+    """Put the list of these tests among `lists`, and give its id."""
     cases = defaultdict(list)
     for suite, case, file in tests:
         cases[suite, file].append(case)
-    return _lines([*place, sorted(cases[place])] for place in sorted(cases))
+    content = _lines([*place, sorted(cases[place])] for place in sorted(cases))
+    lists[list_id := id_of(content)] = content
+    return list_id
 
 
 def decode_names(content: bytes) -> dict[str, set[str]]:
@@ -64,8 +68,7 @@ def encode_results(results: Sequence[Result]) -> Iterator[bytes]:
     lines = [
         {**dict(run), "gates": [_gate(result) for result in gates]} for run, gates in groupby(results, _run)
     ]
-    for start in range(0, len(lines), _LINES_IN_A_FILE):
-        yield _lines(lines[start : start + _LINES_IN_A_FILE])
+    return map(_lines, batches(lines, _LINES_IN_A_FILE))
 
 
 def decode_results(content: bytes, run: str | None = None) -> list[Result]:

@@ -11,6 +11,7 @@ from riskscan.git.repository import Repository
 from riskscan.git.store import FileSet, Snapshot
 from riskscan.testruns import REF, layout
 from riskscan.testruns.records import ERRORED, FAILED, FLAKY, PASSED, Overrule, Result, failures_of
+from riskscan.workers import batches
 
 _FILES_AT_ONCE = 2000
 _T = TypeVar("_T")
@@ -22,10 +23,6 @@ class Store:
         self.damaged: set[str] = set()
         """Paths passed over so far as unreadable. One bad file from a remote must not lock up the rest."""
         self._good_versions: set[str] = set()
-
-    def state(self) -> str | None:
-        """An id that changes whenever the store does; None when nothing is stored. Costs one git call."""
-        return self.files.tip()
 
     def open(self) -> "Contents":
         return Contents(self, self.files.snapshot())
@@ -88,7 +85,6 @@ class Contents:
 
     def __init__(self, store: Store, snapshot: Snapshot) -> None:
         self._store, self._snapshot = store, snapshot
-        self.state = snapshot.tip
         self.tests_run = lru_cache(maxsize=16)(self._tests_run)
 
     def result_files(self) -> list[str]:
@@ -134,11 +130,9 @@ class Contents:
         blobs = self._snapshot.files
         self._store.damaged.update(path for path in paths if path not in blobs)
         paths = [path for path in paths if path in blobs]
-        for start in range(0, len(paths), _FILES_AT_ONCE):
-            some = paths[start : start + _FILES_AT_ONCE]
-            for path, content in zip(
-                some, self._store.files.read([blobs[path] for path in some]), strict=True
-            ):
+        for some in batches(paths, _FILES_AT_ONCE):
+            contents = self._store.files.read([blobs[path] for path in some])
+            for path, content in zip(some, contents, strict=True):
                 try:
                     if content is None:
                         raise KeyError(path)

@@ -9,7 +9,7 @@ from riskscan.ci import github_event, is_github, is_gitlab
 
 
 @dataclass(frozen=True)
-class Labels:
+class RunDetails:
     """Named as the options and the CSV columns are. None is 'not given'."""
 
     run: str | None = None
@@ -27,7 +27,7 @@ class Labels:
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None}
 
-    def with_defaults(self, environment: Mapping[str, str]) -> "Labels":
+    def with_defaults(self, environment: Mapping[str, str]) -> "RunDetails":
         if is_github(environment):
             return replace(_github(environment), **self.given())
         if is_gitlab(environment):
@@ -35,11 +35,11 @@ class Labels:
         return self
 
 
-def _github(environment: Mapping[str, str]) -> Labels:
+def _github(environment: Mapping[str, str]) -> RunDetails:
     get, event = environment.get, github_event(environment)
     if earlier := event.get("workflow_run"):
         # How a fork's reports are imported with write rights: they belong to the run that set this one off.
-        return Labels(
+        return RunDetails(
             run=str(earlier["id"]),
             attempt=earlier.get("run_attempt"),
             commit=earlier.get("head_sha"),
@@ -49,7 +49,7 @@ def _github(environment: Mapping[str, str]) -> Labels:
         )
     request = event.get("pull_request") or {}
     in_ref = re.match(r"refs/(?:pull/|heads/gh-readonly-queue/.+/pr-)([0-9]+)", get("GITHUB_REF", ""))
-    return Labels(
+    return RunDetails(
         run=get("GITHUB_RUN_ID"),
         attempt=_number(get("GITHUB_RUN_ATTEMPT")),
         # For a pull request GITHUB_SHA is a trial merge, which no other clone will ever have.
@@ -61,9 +61,9 @@ def _github(environment: Mapping[str, str]) -> Labels:
     )
 
 
-def _gitlab(environment: Mapping[str, str]) -> Labels:
+def _gitlab(environment: Mapping[str, str]) -> RunDetails:
     get = environment.get
-    return Labels(
+    return RunDetails(
         run=get("CI_PIPELINE_ID"),
         attempt=_number(get("CI_JOB_ID")),  # tries are not numbered, but each has a higher id
         commit=get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or get("CI_COMMIT_SHA"),
