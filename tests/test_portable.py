@@ -126,6 +126,12 @@ def test_the_model_setting_is_read_from_the_base(repo):
     assert json.loads(result.stdout)["files"][0]["risk"] == 0.268941 and "edits model.json" in result.stderr
 
 
+def test_the_page_and_its_backtest_learn_from_the_clone_whatever_the_model_setting(small):
+    small.write({".riskscan.toml": 'model = "model.json"\n', "model.json": VERSION_1})
+    assert "in 900 commits" in small.riskscan("rank", "--all").stdout
+    assert "in 900 commits" not in small.riskscan("report", "--output", "-").stdout
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

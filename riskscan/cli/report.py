@@ -53,6 +53,7 @@ def report(
             Options(given, config),
             gather,
             progress,
+            uses_model_file=False,  # it holds no past to backtest on
         )
     note(*gathered.ranking.notes)
     write_report(render(gathered), output)

@@ -35,10 +35,13 @@ def answer(
     options: Options,
     present: Callable[[Workspace, Assessment], Result],
     progress: Progress = no_progress,
+    *,
+    uses_model_file: bool = True,
 ) -> Result:
     """Assess the change, and hand it to `present` while the workspace is open."""
     change, inputs = _resolve(repository, question, options)
-    inputs = with_model(repository, inputs, options)
+    if uses_model_file:
+        inputs = with_model(repository, inputs, options)
     may_widen = question == Question() and not inputs.trusted
 
     def work(workspace: Workspace) -> list[Result]:
@@ -65,11 +68,15 @@ def with_history(
     tip = changes.learned_history(repository, inputs.settings.default_branch)
 
     def checked(workspace: Workspace) -> Result:
-        if workspace.gaps.is_everything:
-            raise RiskscanError(f"This partial clone lacks the files of its history; run {FETCH_BLOBS}.")
+        require_history(workspace)
         return work(workspace)
 
     return in_workspace(repository, inputs, tip, checked, progress)
+
+
+def require_history(workspace: Workspace) -> None:
+    if workspace.gaps.is_everything:
+        raise RiskscanError(f"This partial clone lacks the files of its history; run {FETCH_BLOBS}.")
 
 
 def paths_from_root(repository: Repository, paths: Sequence[str]) -> list[str]:
