@@ -13,7 +13,7 @@ from pathlib import Path
 from corpus import in_corpus
 from functions import HISTORIES
 
-from riskscan.ranking.plan.companions import PastChange, Rule, is_bookkeeping, missing_companions
+from riskscan.ranking.plan.companions import PastCommit, Rule, is_bookkeeping, missing_companions
 from riskscan.ranking.workspace import Workspace
 
 JUDGED_COMMITS = 2000
@@ -25,13 +25,13 @@ def tally(workspace: Workspace, rules: list[Rule]) -> list[Counter[str]]:
     """Each of the last commits is judged by the commits before it."""
     ledger = workspace.ledger()
     records = [ledger.commits[position] for position in range(ledger.totals.start, ledger.totals.size)]
-    recent: dict[int, deque[PastChange]] = defaultdict(lambda: deque(maxlen=max(Rule().windows)))
+    recent: dict[int, deque[PastCommit]] = defaultdict(lambda: deque(maxlen=max(Rule().windows)))
     counts: list[Counter[str]] = [Counter() for _ in rules]
     commits = workspace.commits.read([record.sha for record in records])
     for index, (record, commit) in enumerate(zip(records, commits, strict=True)):
         if len(commit.parents) != 1:
             continue
-        change = PastChange.of(ledger, record, commit)
+        change = PastCommit.of(ledger, record, commit)
         files = [
             (edit, ledger.edits[number].file) for number, edit in enumerate(commit.edits, record.first_edit)
         ]

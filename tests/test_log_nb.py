@@ -13,7 +13,7 @@ from sklearn.naive_bayes import GaussianNB
 from riskscan.attributes.failures import FAILURE_NAMES
 from riskscan.git.repository import Repository
 from riskscan.ranking.inputs import Options
-from riskscan.ranking.paper.model import fit_paper_model, paper_log_odds
+from riskscan.ranking.paper.model import fit_paper_model, riskiest_function
 from riskscan.ranking.paper.rows import function_rows, past_files
 from riskscan.ranking.questions import with_history
 from riskscan.source.measure import ATTRIBUTE_NAMES, measure
@@ -73,9 +73,11 @@ def test_it_is_gaussian_naive_bayes_on_the_logarithms_of_function_rows(history):
     assert ours == pytest.approx(positive - negative, abs=1e-4)
 
     metrics = measure("a.py", ("x = 1\n" + function("small", 1) + function("large", 9)).encode())
-    small, large = (model.log_odds(each.attributes) for each in metrics.functions)
-    assert paper_log_odds(model, metrics) == large > small == paper_log_odds(model, metrics, [[2, 1, 2, 1]])
-    assert paper_log_odds(model, metrics, [[0, 1, 0, 1]]) is None
+    small, large = metrics.functions
+    assert model.log_odds(large.attributes) > model.log_odds(small.attributes)
+    assert riskiest_function(model, metrics, None) == large
+    assert riskiest_function(model, metrics, [[2, 1, 2, 1]]) == small
+    assert riskiest_function(model, metrics, [[0, 1, 0, 1]]) is None
 
 
 def test_a_fit_as_of_a_date_is_the_fit_of_a_history_that_ends_there(history):

@@ -173,6 +173,12 @@ def test_a_budget_for_one_function_names_it(repo):
     assert "- 9 of 43 lines: a.py, <code>parse</code> lines 1-43" in markdown
 
 
+def test_an_explanation_in_markdown_shows_a_reasons_function_as_code(repo):
+    repo.stage({"a.py": function("parse", 20)})
+    explained = repo.riskscan("explain", "a.py", "--learner", "log-nb", "--format", "markdown").stdout
+    assert "- <code>parse</code> has" in explained
+
+
 def test_the_budget_from_the_option_and_the_settings(repo):
     repo.commit("Start", {".riskscan.toml": 'budget = "100%"\nfunctions = true\n'})
     repo.stage({"a.py": function("one", 1), "b.py": function("two", 20)})

@@ -194,6 +194,7 @@ def test_a_file_that_breaks_lizard_is_ranked_without_it(repo):
         (["--fixes", "a.py"], "", "a.py, line 1"),
         (["--config", "absent.toml"], "", "absent.toml"),
         (["--output", "no/such/folder"], "", "could not be written"),
+        (["--output", ".git/HEAD/report"], "", "could not be written"),
         (["/"], "", "outside this repository"),
         ([], "fail_onn = 'high'", "did you mean 'fail-on'"),
         ([], "alert-rate = 7", "'alert-rate' in .riskscan.toml"),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from riskscan.errors import RiskscanError
+from riskscan.learn.additive import squash
 from riskscan.learn.estimators import fit_estimator
 from riskscan.learn.log_bayes import LogBayes, log_filter
 from riskscan.learn.oner import OneR
@@ -121,11 +122,7 @@ def _balanced(name: str) -> _Learner:
         held_out = out_of_fold(fit, data.x, data.y, _THRESHOLD_FOLDS, data.seed)
         return Classifier(fit(data.x, data.y), balanced_threshold(held_out, data.y))
 
-    return _after(lambda x: _signed_log, _after(fit_scaling, learn))
-
-
-def _signed_log(x: np.ndarray) -> np.ndarray:
-    return np.asarray(np.sign(x) * np.log1p(np.abs(x)))
+    return _after(lambda x: squash, _after(fit_scaling, learn))
 
 
 def _after(fit_transform: Callable[[np.ndarray], Transform], learner: _Learner) -> _Learner:

@@ -55,7 +55,7 @@ def load_inputs(repository: Repository, options: Options, trusted: str | None = 
     listed = None
     if settings.fixes:
         listed = _parse_fixes(
-            tree.read_setting(settings.fixes, options.settings.get("fixes")), settings.fixes
+            tree.read_setting(settings.fixes, bool(options.settings.get("fixes"))), settings.fixes
         )
     rules = FixRules(settings.fix_pattern, listed, settings.fix_commits, settings.not_fix_commits)
     return Inputs(settings, rules, trusted, has_own_config=bool(options.config))
@@ -68,7 +68,7 @@ def with_model(repository: Repository, inputs: Inputs, options: Options) -> Inpu
     from riskscan.ranking.portable.model import PortableModel
 
     require_portable_learner(inputs.settings)
-    content = InputFiles(repository, inputs.trusted).read_setting(name, options.settings.get("model"))
+    content = InputFiles(repository, inputs.trusted).read_setting(name, bool(options.settings.get("model")))
     return inputs._replace(model=PortableModel.parse(content, name))
 
 
@@ -126,7 +126,7 @@ class InputFiles:
             )
         return content and _within_limit(content, name)
 
-    def read_setting(self, name: str, is_typed: object) -> bytes:
+    def read_setting(self, name: str, is_typed: bool) -> bytes:
         """A file named on the command line, from the current folder, or by a setting, from the root.
 
         It may be one that git does not track, such as a download, unless the change could have put it there.
@@ -166,25 +166,25 @@ def ignored_revisions(blobs: BlobReader, commit: str | None) -> frozenset[str]:
 
 def _parse_fixes(content: bytes, name: str) -> tuple[str, ...]:
     """The first word of each line. A title may stand above them, and comments start with '# '."""
-    entries: list[str] = []
-    strangers = []
+    entries, titles = set(), []
     for number, line in enumerate(content.decode("utf-8-sig", "replace").lower().splitlines(), 1):
         word = re.split(r"[\s,;]", line.strip())[0].strip("\"'")
         if _FIX_ENTRY.fullmatch(word):
-            entries.append(word)
+            entries.add(word)
         elif word and not word.startswith("#"):
-            strangers.append(number)
             if entries:
-                strangers = [number]
-                break
-    else:
-        strangers = [] if entries else strangers
-    if strangers:
-        raise RiskscanError(
-            f"{name}, line {strangers[0]}: this is no commit id or tracker key; "
-            "start each line with one, in UTF-8, such as 1a2b3c4, PROJ-123 or #123."
-        )
-    return tuple(sorted(set(entries)))
+                raise _not_a_fix(name, number)
+            titles.append(number)
+    if titles and not entries:
+        raise _not_a_fix(name, titles[0])
+    return tuple(sorted(entries))
+
+
+def _not_a_fix(name: str, line: int) -> RiskscanError:
+    return RiskscanError(
+        f"{name}, line {line}: this is no commit id or tracker key; "
+        "start each line with one, in UTF-8, such as 1a2b3c4, PROJ-123 or #123."
+    )
 
 
 def _real(path: Path) -> Path:

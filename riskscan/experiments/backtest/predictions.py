@@ -10,6 +10,7 @@ from riskscan.attributes.tables import Rows
 from riskscan.experiments.backtest.cases import Cases, ledger_at
 from riskscan.experiments.backtest.rivals import highest_in_functions, paper_predictions, rival_predictions
 from riskscan.history.ledger import Ledger
+from riskscan.learn.logistic import sigmoid
 from riskscan.ranking.model import Prior, names_in
 from riskscan.ranking.paper.model import fit_paper_model
 from riskscan.ranking.workspace import Workspace
@@ -79,7 +80,7 @@ def predict(
         due = measured.take(is_due)
         model = cases.train(then, prior)
         log_odds = model.additive.log_odds(due.rows.matrix(model.additive.names))
-        found = {RISKSCAN: (1 / (1 + np.exp(-log_odds)), log_odds >= cases.alert_cut(model, log_odds, prior))}
+        found = {RISKSCAN: (sigmoid(log_odds), log_odds >= cases.alert_cut(model, log_odds, prior))}
         if static_baselines and (paper is None or done % _FITS_PER_PAPER_FIT == 0):
             paper = fit_paper_model(workspace, then, then.totals.size, then.totals.day) or paper
         if paper:

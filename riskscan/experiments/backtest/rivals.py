@@ -8,7 +8,7 @@ from riskscan.attributes.tables import Rows
 from riskscan.experiments.backtest.cases import Measured, is_buggy
 from riskscan.learn.additive import probability
 from riskscan.learn.gaussians import Gaussians, tame
-from riskscan.learn.logistic import fit_logistic
+from riskscan.learn.logistic import fit_logistic, sigmoid
 from riskscan.learn.measures import placements
 
 _MCCABE_NAMES = ("cyclomatic_complexity", "design_complexity")
@@ -67,4 +67,4 @@ def _as_probabilities(scores: np.ndarray, held_out: np.ndarray, y: np.ndarray, r
     slope, shift = fit_logistic(
         design(held_out), y.astype(float), start, np.full(2, 0.1), np.zeros(len(y)), np.ones(len(y))
     )
-    return np.asarray(1 / (1 + np.exp(-design(scores) @ [max(slope, 0.01), shift])))
+    return sigmoid(design(scores) @ [max(slope, 0.01), shift])

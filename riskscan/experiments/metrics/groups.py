@@ -28,7 +28,6 @@ _NOT_SUMMABLE = (
     "halstead_level",
     "halstead_content",
 )
-# `fixes` is the column of what happened afterwards, and other tools take `bugs` for it too.
 _COMBINED: dict[str, Callable[[list[float]], float]] = {
     **dict.fromkeys(("file_lines", "past_fixes", "edits"), sum),
     "days_since_edit": min,

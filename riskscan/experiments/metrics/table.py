@@ -15,7 +15,7 @@ from riskscan.experiments.metrics.releases import (
 )
 from riskscan.experiments.metrics.scope import Period, Unit, open_scope, units_of
 from riskscan.git.graph import shallow_boundary
-from riskscan.ranking.gaps import FETCH_BLOBS
+from riskscan.ranking.questions import require_history
 from riskscan.ranking.results import Skipped
 from riskscan.ranking.workspace import Workspace
 from riskscan.settings import Settings
@@ -29,6 +29,10 @@ class Request(NamedTuple):
     """A commit's id."""
     since: str | None = None
     release: Release | None = None
+
+    @property
+    def is_static_only(self) -> bool:
+        return list(self.groups) == ["static"]
 
     @property
     def outcome(self) -> str:
@@ -69,9 +73,8 @@ def request_for(level: str | None, attributes: str | None) -> Request:
 
 
 def metrics_table(workspace: Workspace, request: Request) -> MetricsTable:
-    if request.as_of or list(request.groups) != ["static"]:
-        if workspace.gaps.is_everything:
-            raise RiskscanError(f"This partial clone lacks the files of its history; run {FETCH_BLOBS}.")
+    if request.as_of or not request.is_static_only:
+        require_history(workspace)
         workspace.note(workspace.gaps.note())
     with open_scope(workspace, request.as_of, request.paths) as scope:
         scope = scope._replace(period=_period(workspace, request))
@@ -80,7 +83,7 @@ def metrics_table(workspace: Workspace, request: Request) -> MetricsTable:
         if request.release:
             groups.append(pre_release_columns(scope, units))
         skipped = scope.skipped
-        if list(request.groups) == ["static"]:
+        if request.is_static_only:
             problems = {file.path: workspace.measurements.of(*file).problem for file in scope.files}
             skipped = sorted(
                 skipped + [Skipped(path, problem) for path, problem in problems.items() if problem]
@@ -94,7 +97,7 @@ def metrics_table(workspace: Workspace, request: Request) -> MetricsTable:
     for index, unit in enumerate(units):
         values = ((name, group.values[index].get(name, math.nan)) for group in groups for name in group.names)
         attributes = {name: _tidy(value) for name, value in values if not math.isnan(value)}
-        if attributes or list(request.groups) != ["static"]:
+        if attributes or not request.is_static_only:
             rows.append(Row(unit, attributes, outcomes.fixes[index] if outcomes else None))
     notes = list(workspace.notes)
     if outcomes and not outcomes.later_commits:

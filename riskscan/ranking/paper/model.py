@@ -31,13 +31,8 @@ def fit_if_enough(x: "np.ndarray", y: "np.ndarray", names: Sequence[str]) -> Gau
     return fit_gaussians(x, y, names) if min(y.sum(), (~y).sum()) >= LEAST_OF_EACH_CLASS else None
 
 
-def paper_log_odds(model: Gaussians, metrics: FileMetrics, hunks: Hunks | None = None) -> float | None:
-    """The highest among the file's functions, or among those that `hunks` change. None if there are none."""
-    function = riskiest_function(model, metrics, hunks)
-    return None if function is None else model.log_odds(function.attributes)
-
-
 def riskiest_function(model: Gaussians, metrics: FileMetrics, hunks: Hunks | None) -> FunctionMetrics | None:
+    """Of all the file's functions, or of those that `hunks` change. None if there are none."""
     functions = metrics.functions if hunks is None else touched_functions(metrics, hunks)
     return max(functions, key=lambda function: model.log_odds(function.attributes), default=None)
 

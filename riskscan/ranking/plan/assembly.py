@@ -9,7 +9,7 @@ from riskscan.history.commits import Commit
 from riskscan.history.ledger import Ledger
 from riskscan.ranking.candidates import Candidate
 from riskscan.ranking.plan.budget import plan_reading
-from riskscan.ranking.plan.companions import PastChange, Rule, missing_companions, paths_of
+from riskscan.ranking.plan.companions import PastCommit, Rule, missing_companions, paths_of
 from riskscan.ranking.plan.evidence import (
     earlier_selves,
     file_fixes,
@@ -161,7 +161,7 @@ def _not_changed(
     records = [ledger.commits[at] for at in {at for n in numbers.values() for at in ledger.files[n].recent}]
     commits = workspace.commits.read([record.sha for record in records])
     past = {
-        record.sha: PastChange.of(ledger, record, commit)
+        record.sha: PastCommit.of(ledger, record, commit)
         for record, commit in zip(records, commits, strict=True)
     }
     changed = {each.path for each in everything.skipped}.union(

@@ -29,13 +29,13 @@ class Rule(NamedTuple):
     """A sweep through more files than this ties none of them to another."""
 
 
-class PastChange(NamedTuple):
+class PastCommit(NamedTuple):
     paths: frozenset[str]
     names: Mapping[int, str]
     """What each source file, by its number, was called then."""
 
     @classmethod
-    def of(cls, ledger: Ledger, record: CommitRecord, commit: Commit) -> "PastChange":
+    def of(cls, ledger: Ledger, record: CommitRecord, commit: Commit) -> "PastCommit":
         edits = enumerate(commit.edits, record.first_edit)
         return cls(paths_of(commit), {ledger.edits[number].file: edit.path for number, edit in edits})
 
@@ -45,7 +45,7 @@ def paths_of(commit: Commit) -> frozenset[str]:
 
 
 def missing_companions(
-    pasts: Mapping[tuple[str, int], Sequence[PastChange]],
+    pasts: Mapping[tuple[str, int], Sequence[PastCommit]],
     changed: Collection[str],
     exists: Callable[[str], bool],
     rule: Rule,
@@ -65,7 +65,7 @@ def is_bookkeeping(path: str) -> bool:
     return bool(_LOCK_FILE.search(path) or (_CHANGELOG.search(path) and not language_of(path)))
 
 
-def _habits(path: str, number: int, past: Sequence[PastChange], rule: Rule) -> Iterator[NotChanged]:
+def _habits(path: str, number: int, past: Sequence[PastCommit], rule: Rule) -> Iterator[NotChanged]:
     for window in rule.windows:
         commits = past[-window:]
         # Another file may have taken this one's former name.
