@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
-from speed import HOOK, Cost, git, timed
+from timing import HOOK, Cost, git, timed
 
 
 def function(number: int, value: int) -> str:

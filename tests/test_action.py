@@ -8,14 +8,12 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-import yaml
+from action_steps import ACTION, ROOT, run_action
 from pull_requests import (
     GATE,
     RISKY,
@@ -27,62 +25,9 @@ from pull_requests import (
     trial_merge,
 )
 
-ROOT = Path(__file__).parent.parent
-ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 REPORT = '<testsuite name="s"><testcase classname="c" name="t"><failure/></testcase></testsuite>'
 
 pytestmark = pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="needs a POSIX bash")
-
-
-def run_action(clone, environment, inputs=(), install=False):
-    temp = clone.path.parent / f"{clone.path.name}-temp"
-    temp.mkdir(exist_ok=True)
-    summary, output = temp / "summary.md", temp / "output"
-    context = {"github.token": "a-token", "runner.temp": str(temp), "runner.os": "Linux"}
-    context["steps.python.outputs.python-path"] = context["steps.install.outputs.python"] = sys.executable
-
-    def expand(text):
-        return re.sub(r"\$\{\{ (\S+) \}\}", lambda match: context.get(match[1], ""), text)
-
-    def holds(condition):
-        def compare(name, operator, value):
-            return (context.get(name, "") == value.strip("'")) == (operator == "==")
-
-        return any(all(compare(*c.split()) for c in part.split("&&")) for part in condition.split("||"))
-
-    for name, declared in ACTION["inputs"].items():
-        context[f"inputs.{name}"] = dict(inputs).get(name, expand(declared.get("default", "")))
-    runner = {"RUNNER_TEMP": temp, "RUNNER_OS": "Linux", "GITHUB_ACTION_PATH": ROOT, "GITHUB_RUN_ID": "41"}
-    runner |= {"GITHUB_STEP_SUMMARY": summary, "GITHUB_OUTPUT": output, "GITHUB_JOB": "unit"}
-    result = SimpleNamespace(log="", failed=None, used={}, summary=summary)
-    for step in ACTION["runs"]["steps"]:
-        if ("if" in step and not holds(step["if"])) or (step["id"] == "install" and not install):
-            continue
-        if "uses" in step:
-            result.used[step["id"]] = {name: expand(str(value)) for name, value in step["with"].items()}
-            continue
-        output.write_text("")
-        process = subprocess.run(
-            ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
-            cwd=clone.path / expand(step.get("working-directory", ".")),
-            env={
-                **os.environ,
-                **runner,
-                **environment,
-                **{k: expand(v) for k, v in step.get("env", {}).items()},
-            },
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-        )
-        result.log += process.stdout
-        for found in re.finditer(r"([\w-]+)(?:<<(\w+)\n(.*?)\n\2|=(.*?))\n", output.read_text(), re.DOTALL):
-            context[f"steps.{step['id']}.outputs.{found[1]}"] = found[3] or found[4]
-        if process.returncode:
-            result.failed = step["id"]
-            break
-    result.outputs = {name: expand(declared["value"]) for name, declared in ACTION["outputs"].items()}
-    return result
 
 
 def learned_commits(result):
@@ -124,6 +69,21 @@ def test_a_blobless_checkout_of_the_branch_itself_is_completed(origin, tmp_path)
     clone = check_out(origin, tmp_path / "ci", "refs/pull/7/head", "--depth=1", "--filter=blob:none")
     result = run_action(clone, github_request(origin, clone), {"fail-on": "1"})
     assert not result.failed and learned_commits(result) == 25 and "upload" not in result.used
+
+
+def test_the_cache_of_an_earlier_base_changes_no_number(origin, clone, tmp_path):
+    cache = tmp_path / "cache"
+    run_action(clone, github_request(origin, clone), cache=cache)
+    assert list(cache.iterdir())
+    origin.commit("Fix crash in the reader", {"core/reader.py": "value = 1\n"})
+    trial_merge(origin)
+    reports = []
+    for name, restored in (("cold", None), ("warm", cache)):
+        later = check_out(origin, tmp_path / name, "refs/pull/7/merge", "--depth=1")
+        result = run_action(later, github_request(origin, later), cache=restored)
+        assert learned_commits(result) == 26
+        reports.append(Path(result.outputs["json"]).read_text())
+    assert reports[0] == reports[1]
 
 
 def test_a_nightly_export_serves_a_pull_request(origin, clone, tmp_path):
