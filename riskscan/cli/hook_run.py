@@ -80,7 +80,6 @@ class Run:
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # a refit is too small to repay starting threads
     gc.disable()  # most of a run is imports, which leave no garbage
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     run = Run()

@@ -37,9 +37,10 @@ class Differ:
     """Attribute patterns for the files whose lines are wanted. Others are listed without being read."""
     largest_file: int
     unwanted: Sequence[str] = ()
-    """Patterns for files whose lines are not wanted after all. Only for histories, where it saves most."""
-    taken_back: Sequence[str] = ()
-    """Exceptions to `unwanted`."""
+    """Patterns for files whose lines are not wanted after all. Only for histories, where it saves most.
+
+    One that starts with `!` is an exception to those before it.
+    """
     missing: set[str] = field(default_factory=set)
     """The blobs for want of which `commits` has given a diff without its lines or renames."""
 
@@ -119,9 +120,9 @@ class Differ:
             attributes = Path(folder, "attributes")
             rules = ["* -diff", *(f"{pattern} !diff" for pattern in self.patterns)]
             if stdin:
-                rules += [*(f"{p} -diff" for p in self.unwanted), *(f"{p} !diff" for p in self.taken_back)]
+                rules += [f"{p[1:]} !diff" if p.startswith("!") else f"{p} -diff" for p in self.unwanted]
             attributes.write_bytes(encode("\n".join((*rules, ""))))
-            environment = {"GIT_ATTR_NOSYSTEM": "1"}
+            environment = {"GIT_ATTR_NOSYSTEM": "1", "GIT_FLUSH": "0"}
             if command == "diff-tree":
                 environment["GIT_INDEX_FILE"] = str(Path(folder, "no-index"))
             settings = {
@@ -131,7 +132,7 @@ class Differ:
                 "core.attributesFile": attributes,
                 "core.bigFileThreshold": self.largest_file,
                 "core.quotePath": "true",
-                "core.ignoreCase": "true",  # for the patterns: .C and .PY are source too
+                "core.ignoreCase": "false",
                 "diff.suppressBlankEmpty": "false",
             }
             options = [part for name, value in settings.items() for part in ("-c", f"{name}={value}")]

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from riskscan.errors import RiskscanError
-from riskscan.git.repository import decode
+from riskscan.git.repository import decode, encode
 
 MOST_BYTES = 128 << 20
 MOST_LINES = 3_000_000
 _INDEX_LINE = re.compile(rb"\nindex ([0-9a-f,]+)\.\.([0-9a-f]+)")
-_HUNK_HEAD = re.compile(rb"-(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
+_HUNK_HEAD = re.compile(rb"\n@@ -(\d+)(?:,\d+)? \+(\d+).*")
+_NO_NEWLINE = re.compile(rb"\n\\.*")
 _COMBINED_START = re.compile(rb" [-+](\d+),")
 
 
@@ -54,7 +55,9 @@ def parse_commits(pieces: Iterable[bytes]) -> Iterator[tuple[str, list[FileDiff]
 
 
 def _parse_commit(section: bytearray) -> tuple[str, list[FileDiff]]:
-    _require(len(section) <= MOST_BYTES and section.count(b"\n") <= MOST_LINES)
+    _require(
+        len(section) <= MOST_BYTES and (len(section) <= MOST_LINES or section.count(b"\n") <= MOST_LINES)
+    )
     sha, _, diff = bytes(section).partition(b"\n")
     return sha[1:].decode(), parse_diff(diff)
 
@@ -73,42 +76,33 @@ def parse_diff(diff: bytes) -> list[FileDiff]:
     patches = {}
     for section in sections:
         header, mark, hunks = section.partition(b"\n@@")
-        if (index := _INDEX_LINE.search(header)) and b"\nBinary files " not in header:
+        if b"\nBinary files " not in header and (index := _INDEX_LINE.search(header)):
             patches[index[1].partition(b",")[0].decode(), index[2].decode()] = mark + hunks
 
     files = []
-    for record in records.split(b"\n"):
-        if not record.startswith(b":"):
+    for record in decode(records).split("\n"):
+        if not record.startswith(":"):
             continue
-        summary, *paths = record.split(b"\t")
-        *fields, _status = summary.lstrip(b":").decode().split()
-        modes, ids = fields[: len(fields) // 2], fields[len(fields) // 2 :]
-        absent = "0" * len(ids[0])
-        *old, new = (blob if mode.startswith("100") else "" for mode, blob in zip(modes, ids, strict=True))
+        summary, *paths = record.split("\t")
+        fields = summary.lstrip(":").split()  # each side's mode, each side's id, and a status
+        sides = len(fields) // 2
+        old = [fields[sides + side] if fields[side].startswith("100") else "" for side in range(sides)]
+        new, absent = old.pop(), "0" * len(fields[sides])
         patch = b"" if old[0] == new else patches.get((old[0] or absent, new or absent))
-        is_link = not new and modes[-1] != "000000"
+        is_link = not new and fields[sides - 1] != "000000"
         files.append(FileDiff(_unquote(paths[-1]), _unquote(paths[0]), old, new, is_link, patch))
     return files
 
 
 def parse_hunks(patch: bytes) -> list[Hunk]:
     """The hunks of a patch that has no context lines."""
+    parts = _HUNK_HEAD.split(_NO_NEWLINE.sub(b"", patch.rstrip(b"\n")))
     hunks = []
-    for section in patch.split(b"\n@@ ")[1:]:
-        head, *lines = section.split(b"\n")
-        if not (match := _HUNK_HEAD.match(head)):
-            raise ValueError(f"not a hunk header: {head[:80]!r}")
-        old_start, old_count, new_start, new_count = (int(number or 1) for number in match.groups())
-        lines = [line[1:] for line in lines if line[:1] != b"\\"]
-        # With a count of 0, git names the line before the gap.
-        hunks.append(
-            Hunk(
-                old_start - bool(old_count),
-                new_start - bool(new_count),
-                lines[:old_count],
-                lines[old_count : old_count + new_count],
-            )
-        )
+    for old_start, new_start, lines in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        before, *added = lines.split(b"\n+")
+        removed = before.split(b"\n-")[1:]
+        # Where a side has no lines, git names the line before the gap.
+        hunks.append(Hunk(int(old_start) - bool(removed), int(new_start) - bool(added), removed, added))
     return hunks
 
 
@@ -141,5 +135,5 @@ def parse_combined(patch: bytes, parents: int) -> tuple[list[list[int]], list[tu
     return hunks, taken
 
 
-def _unquote(path: bytes) -> str:
-    return decode(codecs.escape_decode(path[1:-1])[0] if path.startswith(b'"') else path)
+def _unquote(path: str) -> str:
+    return decode(codecs.escape_decode(encode(path[1:-1]))[0]) if path.startswith('"') else path

@@ -6,16 +6,19 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from riskscan.workers import batches
+
 Result = TypeVar("Result")
 
 _FILE_NAME = "cache-2.sqlite"
 _DAYS_KEPT_UNUSED = 14
+_KEYS_PER_QUERY = 500
 _CANNOT_WRITE = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_PERM")
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
@@ -137,8 +140,15 @@ class Space:
         self.cache, self.number = cache, number
 
     def has(self, key: str) -> bool:
-        query = "SELECT 1 FROM facts WHERE space = ? AND key = ?"
-        return bool(self.cache.database.execute(query, (self.number, key_bytes(key))).fetchone())
+        return not self.lacking([key])
+
+    def lacking(self, keys: Sequence[str]) -> list[str]:
+        """Those of `keys` that have no value."""
+        found: set[bytes] = set()
+        for batch in batches([key_bytes(key) for key in keys], _KEYS_PER_QUERY):
+            query = f"SELECT key FROM facts WHERE space = ? AND key IN ({','.join('?' * len(batch))})"
+            found.update(key for (key,) in self.cache.database.execute(query, (self.number, *batch)))
+        return [key for key in keys if key_bytes(key) not in found]
 
     def keys(self, prefix: str) -> list[str]:
         """What follows `prefix` in each key that starts with it."""

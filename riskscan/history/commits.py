@@ -14,13 +14,14 @@ from riskscan.history.cache import Cache, Outdated, code_version, encode_json
 from riskscan.history.edits import Edit, read_edits, read_merge_edit
 from riskscan.history.messages.verdicts import Verdict, change_kind, judge_message
 from riskscan.source.languages import MAX_FILE_BYTES, SUFFIXES
-from riskscan.source.roles import Roles
-from riskscan.workers import batches, in_parallel
+from riskscan.source.roles import NEVER_PRODUCTION, Roles
+from riskscan.workers import MOST_WORKERS, in_parallel
 
-_COMMITS_PER_TASK = 200
+_FEWEST_PER_TASK = 200
+_MOST_PER_TASK = 600
 _MISSING = "missing:"
-_NEVER_PRODUCTION = ("/tests/", "/test/", "/vendor/", "/docs/", "__tests__/", "*_test.go")
-"""The bulkiest of what `Roles` skips, in a form that spares git from diffing it."""
+_CAPITAL_IN_SUFFIX = "*.*[A-Z]*"
+"""git's patterns mind the case of letters, but .C and .PY are source too."""
 _CODE = ("git/diffs.py", "git/patches.py", "source/l*", "source/roles.py")
 _OWN_CODE = (
     "history/commits.py",
@@ -64,10 +65,12 @@ class CommitReader:
     ) -> None:
         self.repository, self.roles = repository, Roles(include, exclude)
         self._patterns = (include, exclude)
-        wanted = [f"*{suffix}" for suffix in SUFFIXES] + _as_attribute_patterns(include)
-        unwanted = _as_attribute_patterns([*(() if include else _NEVER_PRODUCTION), *exclude])
-        taken_back = _as_attribute_patterns([pattern[1:] for pattern in exclude if pattern.startswith("!")])
-        self.differ = Differ(repository, wanted, MAX_FILE_BYTES, unwanted, taken_back)
+        wanted = [*(f"*{suffix}" for suffix in SUFFIXES), _CAPITAL_IN_SUFFIX]
+        wanted += _as_attribute_patterns([pattern for pattern in include if not pattern.startswith("!")])
+        unwanted = _as_attribute_patterns([*(() if include else NEVER_PRODUCTION), *exclude])
+        # An exception holds wherever it stands, since too much diffing does no harm.
+        unwanted += _as_attribute_patterns([pattern for pattern in exclude if pattern.startswith("!")])
+        self.differ = Differ(repository, wanted, MAX_FILE_BYTES, unwanted)
         self.boundary = shallow_boundary(repository)
         self.version = (code_version(*_CODE, *_OWN_CODE), include, exclude)
         self._space = cache.space("commits", self.version)
@@ -84,8 +87,7 @@ class CommitReader:
     def read(self, shas: Sequence[str]) -> Iterator[Commit]:
         """The commits in order. Those not yet known are read on all cores, ahead of the caller."""
         # A shallow clone's oldest commits seem to add every file, so they are neither diffed nor kept.
-        missing = [sha for sha in shas if sha not in self.boundary and not self._space.has(sha)]
-        tasks = batches(missing, _COMMITS_PER_TASK)
+        tasks = list(_tasks(self._space.lacking([sha for sha in shas if sha not in self.boundary])))
         results = in_parallel(partial(_read_commits, self.differ, *self._patterns), tasks)
         awaited = {task[0] for task in tasks}
         fresh: dict[str, str] = {}
@@ -108,12 +110,23 @@ def production_diffs(diffs: Sequence[FileDiff], roles: Roles) -> list[FileDiff]:
 
 
 def _as_attribute_patterns(patterns: Sequence[str]) -> list[str]:
-    """Unlike .gitignore, .gitattributes has no negation, and a folder there does not stand for its files."""
+    """Unlike in .gitignore, a folder in .gitattributes does not stand for its files. A leading `!` is kept."""
     converted = []
-    for pattern in (each.strip() for each in patterns if not each.startswith(("!", "#"))):
+    for each in (each for each in patterns if not each.startswith("#")):
+        negation, pattern = ("!", each[1:].strip()) if each.startswith("!") else ("", each.strip())
         stem = pattern.rstrip("/")
-        converted += [f"{stem}/**" if "/" in stem else f"**/{stem}/**", *([stem] if stem == pattern else [])]
-    return [json.dumps(pattern, ensure_ascii=False) for pattern in converted]
+        forms = [f"{stem}/**" if "/" in stem else f"**/{stem}/**", *([stem] if stem == pattern else [])]
+        converted += [negation + json.dumps(form, ensure_ascii=False) for form in forms]
+    return converted
+
+
+def _tasks(shas: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Long ones, in which git unpacks less twice, and then short ones, so that the workers end together."""
+    start = 0
+    while start < len(shas):
+        size = min(max((len(shas) - start) // MOST_WORKERS, _FEWEST_PER_TASK), _MOST_PER_TASK)
+        yield shas[start : start + size]
+        start += size
 
 
 def _read_commits(

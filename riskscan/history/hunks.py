@@ -50,10 +50,8 @@ class ReadHunk:
         )
 
     def _match_equal_lines(self) -> None:
-        waiting: dict[bytes, deque[int]] = {
-            key: deque() for key in set(self.old_keys).intersection(self.new_keys)
-        }
-        if waiting:
+        if shared := set(self.old_keys).intersection(self.new_keys):
+            waiting: dict[bytes, deque[int]] = {key: deque() for key in shared}
             for index, key in enumerate(self.old_keys):
                 if key in waiting:
                     waiting[key].append(index)
@@ -78,11 +76,13 @@ class ReadHunk:
 
 def match_moves(hunks: Sequence[ReadHunk]) -> None:
     """Find the blocks that one of these hunks removes and one adds."""
+    added = {key for hunk in hunks for key in hunk.new_keys}
     anchors: dict[bytes, deque[tuple[ReadHunk, int]]] = defaultdict(lambda: deque(maxlen=_MOST_TRIES))
     for hunk in hunks:
         for index in hunk.old_code:
-            if len(hunk.old_keys[index]) >= _SHORTEST_ANCHOR and index not in hunk.survivors:
-                anchors[hunk.old_keys[index]].append((hunk, index))
+            key = hunk.old_keys[index]
+            if key in added and len(key) >= _SHORTEST_ANCHOR and index not in hunk.survivors:
+                anchors[key].append((hunk, index))
     for hunk in hunks if anchors else ():
         for index in hunk.new_code:
             if hunk.new_keys[index] in anchors and index not in hunk.sources:
@@ -112,8 +112,10 @@ def _block(hunk: ReadHunk, index: int, origin: ReadHunk, old_index: int) -> rang
 
 def _keys(stripped: Sequence[bytes], raw: Sequence[bytes]) -> list[bytes]:
     """What stays the same when a line is indented or spaced anew. Comments stand for themselves."""
-    lines = [code or line for code, line in zip(stripped, raw, strict=True)]
-    return b"\n".join(lines).translate(None, _SPACE).split(b"\n") if lines else []
+    if not raw:
+        return []
+    lines = stripped if all(stripped) else [code or line for code, line in zip(stripped, raw, strict=True)]
+    return b"\n".join(lines).translate(None, _SPACE).split(b"\n")
 
 
 def _squeezed(lines: Sequence[bytes]) -> bytes:

@@ -13,11 +13,13 @@ from riskscan.history.owners import Owners
 from riskscan.history.timeline import Table, Timeline
 
 YEAR = 365.25
+HALF_YEAR = YEAR / 2
+"""Whole files are learned from at the first mainline commit of each."""
 
 
 def recency(then: float, day: float) -> float:
     """How much an event still counts on `day`: half as much for each year since."""
-    weight: float = 0.5 ** (max(day - then, 0) / YEAR)
+    weight: float = 0.5 ** ((day - then) / YEAR) if day > then else 1.0
     return weight
 
 
@@ -32,10 +34,11 @@ class Activity(NamedTuple):
     bugs: float = 0
 
     def on(self, day: float) -> "Activity":
-        left = recency(self.day, day)
+        then, edits, lines, fixes, bugs = self
+        left = recency(then, day)
         # Dates run a little backwards on merged branches; a long way back means that one date was false.
-        latest = self.day if 0 < self.day - day < YEAR else day
-        return Activity(latest, self.edits * left, self.lines * left, self.fixes * left, self.bugs * left)
+        latest = then if 0 < then - day < YEAR else day
+        return Activity(latest, edits * left, lines * left, fixes * left, bugs * left)
 
 
 @dataclass

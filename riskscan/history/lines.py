@@ -28,10 +28,17 @@ _KEYWORDS = "|".join((*keyword.kwlist, *keyword.softkwlist, "print", "type", "ex
 _PLAIN_WORD = rb"(?!(?:" + _KEYWORDS + rb")\b)[A-Za-z]\w*+"
 # Steps from word to word, as far as the first quote.
 _PROSE = re.compile(rb"""(?:\w*+[^\w"']++)*?""" + _PLAIN_WORD + b" " + _PLAIN_WORD + rb"""(?!["'])""")
+# Finding a space is many times quicker, and in most code each has a sign or one of these words beside it.
+_NO_COMMON_KEYWORD = b"".join(
+    rb"(?<!\b%b )" % word for word in b"def return if in import from for class".split()
+)
+_MAYBE_PROSE = re.compile(rb" (?<=\w )(?=[A-Za-z])" + _NO_COMMON_KEYWORD + _PLAIN_WORD)
 
 
 def strip_comments(lines: Sequence[bytes], language: Language | None) -> list[bytes]:
     """Each line without its comments and outer white space; empty where nothing else is left."""
+    if not lines:
+        return []
     marks = language.line_comments if language else ()
     has_blocks, is_python = b"/*" in marks, bool(language and language.name == "Python")
     trailing = _TRAILING_COMMENT.get(marks[0]) if marks else None
@@ -48,13 +55,13 @@ def strip_comments(lines: Sequence[bytes], language: Language | None) -> list[by
             closing = b"" if closed else b"*/"
         elif line.startswith(marks) or (has_blocks and line[:2] in (b"*", b"* ", b"*\t", b"*/")):
             line = b""
-        elif is_python and (opening := _DOCSTRING_OPENING.match(line)):
+        elif is_python and line[0] in b"\"'rRuU" and (opening := _DOCSTRING_OPENING.match(line)):
             # Quotes alone on a line open a docstring only below a header; otherwise they close one.
             is_below_header = bool(stripped) and stripped[-1].endswith(b":")
             opens = line.count(opening[1]) == 1 and (len(line) > opening.end() or is_below_header)
             line, closing = b"", opening[1] if opens else b""
         else:
-            if trailing and (b"/*" in line or marks[0] in line):
+            if trailing and marks[0][0] in line:
                 line = trailing.sub(rb"\1", line)
             if (is_python and _is_prose(line)) or (has_blocks and line.endswith(b"*/")):
                 line = b""
@@ -71,4 +78,4 @@ def code_lines(stripped: Sequence[bytes]) -> list[int]:
 
 def _is_prose(line: bytes) -> bool:
     """Two plain words side by side are never Python, so they are the middle of a docstring."""
-    return line.startswith(_DOCSTRING_MARKUP) or bool(_PROSE.match(line))
+    return line.startswith(_DOCSTRING_MARKUP) or bool(_MAYBE_PROSE.search(line) and _PROSE.match(line))

@@ -80,12 +80,17 @@ class Owners:
         for old_start, old_count, new_start, new_count in edit.hunks:
             # A commit that blame ignores leaves its lines to the owners of those they replace.
             heirs = (old[old_start : old_start + old_count] if is_ignored else None) or [owner]
-            lines = (kept.get(new_start + i, heirs[i * len(heirs) // new_count]) for i in range(new_count))
-            splices.append((old_start, old_count, _runs(lines)))
+            if len(heirs) == 1 and kept.keys().isdisjoint(range(new_start, new_start + new_count)):
+                runs = [heirs[0], new_count] if new_count else []
+            else:
+                runs = _runs(
+                    [kept.get(new_start + i, heirs[i * len(heirs) // new_count]) for i in range(new_count)]
+                )
+            splices.append((old_start, old_count, runs))
         new = _splice(old, splices)
         depth = (parent.depth + 1) % _LONGEST_CHAIN
         is_generated = parent.is_generated or edit.adds_generated_mark
-        whole = None if depth else _runs(iter(new))
+        whole = None if depth else _runs(new)
         self.versions[edit.new_blob] = Version(edit.old_blob, splices, whole, depth, len(new), is_generated)
         self._recent.pop(edit.old_blob, None)
         self._keep(edit.new_blob, new)
@@ -104,7 +109,7 @@ class Owners:
             self._recent.popitem(last=False)
 
 
-def _runs(owners: Iterator[int]) -> list[int]:
+def _runs(owners: Sequence[int]) -> list[int]:
     return [number for owner, run in groupby(owners) for number in (owner, len(list(run)))]
 
 

@@ -6,12 +6,16 @@ from riskscan.git.graph import Step, first_parent_line, steps_to
 from riskscan.git.objects import BlobReader
 from riskscan.history.cache import Cache, Space, code_version
 from riskscan.history.commits import Commit, CommitReader
-from riskscan.history.ledger import Ledger
+from riskscan.history.ledger import HALF_YEAR, Ledger
 from riskscan.history.recorder import Recorder
-from riskscan.history.timeline import Timeline, has_segment
+from riskscan.history.timeline import Timeline, has_segment, segment_tips
 from riskscan.workers import Progress
 
 _COMMITS_PER_SEGMENT = 200
+_COMMITS_PER_OLD_SEGMENT = 600
+"""Far from the tip a ledger is seldom opened, and each segment repeats the records of the busy files."""
+_RECENT_COMMITS = 1000
+_SHORTEST_SEGMENT = 20
 _LOOK_BACK = (16, 400)
 
 
@@ -51,9 +55,10 @@ class Replay:
         for index, commit in enumerate(self._reader.read([step.sha for step in steps]), 1):
             batch.append((steps[index - 1], commit))
             if steps[index - 1].is_mainline:
+                opens_half_year = commit.day // HALF_YEAR > ledger.totals.day // HALF_YEAR
                 self._recorder.record(ledger, batch)
                 batch = []
-                if ledger.totals.size - saved >= _COMMITS_PER_SEGMENT or index == len(steps):
+                if _ends_segment(ledger.totals.size - saved, len(steps) - index, opens_half_year):
                     ledger.save()
                     self._sizes.put(commit.sha, saved := ledger.totals.size)
             if index % _COMMITS_PER_SEGMENT == 0:
@@ -91,10 +96,8 @@ class Replay:
     def _resume_anywhere(self, tip: str, start: int | None) -> tuple[Ledger, Sequence[Step]]:
         steps = steps_to(self._reader.repository, tip)
         start = self.start_for(len(steps)) if start is None else start
-        space = self._space(start)
-        known = next(
-            (s.sha for s in reversed(steps[start:]) if s.is_mainline and has_segment(space, s.sha)), None
-        )
+        tips = segment_tips(self._space(start))
+        known = next((s.sha for s in reversed(steps[start:]) if s.is_mainline and s.sha in tips), None)
         ledger = self._open(start, known)
         return ledger, steps[ledger.totals.size :]
 
@@ -103,3 +106,9 @@ class Replay:
 
     def _open(self, start: int, tip: str | None) -> Ledger:
         return Ledger(Timeline(self._space(start), tip), self._blobs, start)
+
+
+def _ends_segment(length: int, commits_left: int, opens_half_year: bool) -> bool:
+    """A ledger opens at a segment's end without any replay, which the model of whole files makes use of."""
+    usual = _COMMITS_PER_SEGMENT if commits_left < _RECENT_COMMITS else _COMMITS_PER_OLD_SEGMENT
+    return not commits_left or length >= (_SHORTEST_SEGMENT if opens_half_year else usual)

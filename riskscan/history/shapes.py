@@ -3,15 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from riskscan.history.lines import STRING
 
-_TOKEN = re.compile(rb"\w+|[-+*/%<>=!&|^~?]+")
+_EVERY_BYTE = bytes(range(256))
+# A token is a run of either kind. Blanking the rest and splitting finds them faster than a pattern does.
+_ONLY_WORDS = re.sub(rb"\W", b" ", _EVERY_BYTE)
+_ONLY_OPERATORS = re.sub(rb"[^-+*/%<>=!&|^~?]", b" ", _EVERY_BYTE)
 _DECISIONS = frozenset(
     b"if elif elsif unless for foreach while until case when catch except rescue guard and or && ||".split()
 )
 _CALL = re.compile(rb"\((?<=[\w!]\()")
+_LOGIC = re.compile(rb"if |for |return|[^(=]*+[(=]")
 _DECLARATION = re.compile(
     rb"""(?:(?:pub(?:\(\w+\))?|export|default|async|unsafe|abstract|declare)\ )*
             (?:def|fn|func|function|fun|class|struct|enum|interface|type|trait|impl|mod|typedef|extern)\b
@@ -71,36 +76,41 @@ def shapes_of(files: Sequence[Sequence[NewCode]]) -> list[Shape]:
 
 def _tokens(hunk: NewCode) -> _Tokens:
     text = _without_strings(hunk.fresh)
-    new, old = _TOKEN.findall(text), _TOKEN.findall(_without_strings(hunk.gone))
+    new, old = _split(text), _split(_without_strings(hunk.gone))
     return _Tokens(text, new, old, frozenset(new).difference(old))
 
 
 def _shape(hunks: Sequence[NewCode], tokens: Sequence[_Tokens], repeats: Counter[frozenset[bytes]]) -> Shape:
-    new = [token for hunk in tokens for token in hunk.new]
-    old = [token for hunk in tokens for token in hunk.old]
-    lines = [line for hunk in tokens if hunk.text for line in hunk.text.split(b"\n")]
-    statements = [line for line in lines if not _DECLARATION.match(line)]
-    unrepeated = sum(len(hunk.fresh) / repeats[read.gained] for hunk, read in zip(hunks, tokens, strict=True))
+    if not hunks:
+        return Shape()
+    fresh, gone, indentation, code_added, added, removed = zip(*hunks, strict=True)
+    texts, each_new, each_old, gained = zip(*tokens, strict=True)
+    new, old = list(chain.from_iterable(each_new)), list(chain.from_iterable(each_old))
+    lines = [line for text in texts if text for line in text.split(b"\n")]
+    statements = list(filterfalse(_DECLARATION.match, lines))
+    unrepeated = sum(len(its) / repeats[key] for its, key in zip(fresh, gained, strict=True))
     return Shape(
-        added=sum(hunk.added for hunk in hunks),
-        removed=sum(hunk.removed for hunk in hunks),
-        code_added=sum(hunk.code_added for hunk in hunks),
+        added=sum(added),
+        removed=sum(removed),
+        code_added=sum(code_added),
         new_lines=len(lines),
-        gone_lines=sum(len(hunk.gone) for hunk in hunks),
+        gone_lines=sum(map(len, gone)),
         unrepeated_lines=round(unrepeated, 2),
-        logic_lines=sum(
-            b"(" in line or b"=" in line or line.startswith((b"if ", b"for ", b"return"))
-            for line in statements
-        ),
+        logic_lines=len(list(filter(_LOGIC.match, statements))),
         declarations=len(lines) - len(statements),
         new_names=len(set(new).difference(old)),
         decisions=sum(map(_DECISIONS.__contains__, new)),
         gone_decisions=sum(map(_DECISIONS.__contains__, old)),
         calls=len(_CALL.findall(b"\n".join(statements))),
-        indentation=sum(hunk.indentation for hunk in hunks),
-        places=sum(bool(hunk.fresh) for hunk in hunks),
+        indentation=sum(indentation),
+        places=sum(map(bool, fresh)),
     )
 
 
 def _without_strings(lines: Sequence[bytes]) -> bytes:
-    return STRING.sub(b'""', b"\n".join(lines))
+    return STRING.sub(b'""', b"\n".join(lines)) if lines else b""
+
+
+def _split(text: bytes) -> list[bytes]:
+    """The tokens, in no useful order."""
+    return text.translate(_ONLY_WORDS).split() + text.translate(_ONLY_OPERATORS).split() if text else []

@@ -7,7 +7,7 @@ shows that commit's chain of segments and no other, so amended and rebased commi
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
 
 from riskscan.history.cache import Space, encode_json, key_bytes, seal, unseal
@@ -25,6 +25,11 @@ SELECT id, parent FROM chain
 def has_segment(space: Space, tip: str) -> bool:
     query = "SELECT 1 FROM segments WHERE space = ? AND tip = ?"
     return bool(space.cache.database.execute(query, (space.number, tip)).fetchone())
+
+
+def segment_tips(space: Space) -> set[str]:
+    query = "SELECT tip FROM segments WHERE space = ?"
+    return {tip for (tip,) in space.cache.database.execute(query, (space.number,))}
 
 
 class Timeline:
@@ -81,9 +86,9 @@ class Timeline:
             raise sqlite3.DatabaseError("a cached segment is missing")
         return set(parents)
 
-    def _versions(self, key: str, order: str) -> list[tuple[int, bytes]]:
+    def _versions(self, key: str, order: str) -> Iterator[tuple[int, bytes]]:
         query = f"SELECT segment, value FROM entries WHERE space = ? AND key = ? ORDER BY segment {order}"
-        return self.space.cache.database.execute(query, (self.space.number, key_bytes(key))).fetchall()
+        return self.space.cache.database.execute(query, (self.space.number, key_bytes(key)))
 
 
 class Table(Generic[Value]):
@@ -102,7 +107,7 @@ class Table(Generic[Value]):
             return record
 
     def __getitem__(self, key: str | int) -> Value:
-        if (record := self.get(key)) is None:
+        if (record := self._records.get(key) or self.get(key)) is None:
             raise sqlite3.DatabaseError(f"the cached record {self._prefix}:{key} is missing")
         return record
 

@@ -1,6 +1,7 @@
 """A repository together with its settings, its cache and the readers that every command shares."""
 
 import gc
+import os
 from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
@@ -79,5 +80,6 @@ def in_workspace(
 ) -> Result:
     """Run `work`, which prints nothing: it is run again if the cache turns out to be unusable."""
     gc.set_threshold(50_000)  # a replay makes millions of small objects, and no cycles
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # a fit is too small to repay starting threads
     folder = repository.common_dir / "riskscan"
     return with_cache(folder, lambda cache: work(Workspace(repository, cache, inputs, tip, progress)))

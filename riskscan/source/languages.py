@@ -1,5 +1,6 @@
 """Which files are source code, and in what language. Importing this does not import lizard."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
@@ -102,6 +103,7 @@ SUFFIXES: dict[str, Language] = {
 }
 
 
+@lru_cache(maxsize=1 << 12)
 def language_of(path: str) -> Language | None:
     """The language that the path's suffix names, in any letter case; None if it is not source code."""
     stem, dot, suffix = path.rpartition("/")[2].lower().rpartition(".")

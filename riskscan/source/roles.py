@@ -5,6 +5,7 @@ Skipping a production file is the worse mistake, so each rule is a firm conventi
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from riskscan.errors import RiskscanError
 from riskscan.source.languages import language_of
@@ -19,6 +20,12 @@ EXCLUDED = "excluded by settings"
 # Below a JVM source root, folders are package names and say nothing about a file's role.
 _PACKAGE_FOLDERS = re.compile(r"(?:^|(?<=/))(?:src/\w*[mM]ain/|(?:com|org)/).*")
 _PACKAGED_SUFFIXES = (".java", ".kt", ".scala", ".groovy", ".clj")
+
+NEVER_PRODUCTION = (
+    *("tests/", "test/", "__tests__/", "vendor/", *(f"!*{suffix}" for suffix in _PACKAGED_SUFFIXES)),
+    *("/tests/", "/test/", "/testing/", "/t/", "/vendor/", "/docs/", "/doc/", "*_test.go"),
+)
+"""The bulkiest of what the rules below skip, written as in .gitignore, so that git can be spared from diffing it."""
 
 _VENDORED_FOLDER = re.compile(
     r"""^deps/[^/]+/ | (?:^|/) (?:
@@ -105,6 +112,7 @@ def _matcher(setting: str, patterns: Sequence[str]) -> Callable[[str], bool]:
         ) from error
 
 
+@lru_cache(maxsize=1 << 14)  # a worker makes new `Roles` for each task
 def _conventional_role(path: str) -> str | None:
     name = path.rpartition("/")[2]
     folders = path.removesuffix(name)

@@ -1,6 +1,7 @@
 """Read the messages that git and the code hosts write for merges and squashes."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 # Host-written subjects are short. The cap keeps every pattern here cheap on any input.
@@ -61,6 +62,7 @@ class Merge(NamedTuple):
     long_lived: bool
 
 
+@lru_cache(maxsize=64)  # a batch of commits is asked several things in turn
 def read_merge(message: str) -> Merge | None:
     """The parts of a merge's message, or None if it has none of the known forms."""
     subject, _, body = message.lstrip().partition("\n")

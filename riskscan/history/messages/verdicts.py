@@ -35,6 +35,8 @@ class Reading(NamedTuple):
     signs: dict[str, str]
     body: str
     branch: str
+    upkeep: str
+    """The upkeep that it is wholly about, if any."""
 
 
 # Below a half, since F1 is highest near half its own value.
@@ -80,6 +82,7 @@ def judge_message(message: str, author: str = "") -> Verdict:
     return verdict_by_rule(reading) or verdict_by_wording(reading, shipped_weights())
 
 
+@lru_cache(maxsize=1024)
 def is_bot(author: str) -> bool:
     return bool(_BOT.search(author))
 
@@ -91,11 +94,11 @@ def is_revert(message: str) -> bool:
 
 def change_kind(message: str) -> str:
     """One of "feature", "refactor", "performance", "chore" and "other". Bug fixes are "other"."""
-    subject, signs, _, _ = read_message(message)
+    subject, signs, _, _, upkeep = read_message(message)
     declared = _declared_type(subject)
     if declared in _KIND_OF_TYPE:
         return _KIND_OF_TYPE[declared]
-    if _upkeep(subject, signs) or only_adds_debug_output(subject, signs):
+    if upkeep or only_adds_debug_output(subject, signs):
         return "chore"
     if declared or "fix" in signs or not subject.words:
         return "other"
@@ -123,7 +126,8 @@ def read_message(message: str) -> Reading:
             message = merge.text or _branch_as_subject(branch)
     line, body = split_message(message)
     subject = read_subject(line)
-    return Reading(subject, signs_in(subject.words), body, branch)
+    signs = signs_in(subject.words)
+    return Reading(subject, signs, body, branch, _upkeep(subject, signs))
 
 
 def verdict_by_rule(reading: Reading) -> Verdict | None:
@@ -138,7 +142,7 @@ def verdict_by_rule(reading: Reading) -> Verdict | None:
     declared = _declared_type(subject)
     if declared in _KIND_OF_TYPE:
         return Verdict(False, f'a "{declared}:" commit', 0.05)
-    if topic := _upkeep(subject, signs):
+    if topic := reading.upkeep:
         return Verdict(
             False, f"only fixes {topic}" if declared or "fix" in signs else f"only about {topic}", 0.1
         )
@@ -150,7 +154,7 @@ def verdict_by_rule(reading: Reading) -> Verdict | None:
 
 
 def verdict_by_wording(reading: Reading, weights: Weights) -> Verdict:
-    subject, signs, body, branch = reading
+    subject, signs, body, branch, _ = reading
     features = features_of(subject, signs, body)
     chance = probability(features, weights)
     if "fixed #" in subject.labels:
