@@ -25,12 +25,7 @@ from riskscan.ranking.candidates import changed_files
 from riskscan.ranking.changes import commit_change
 from riskscan.ranking.model import EDIT_GROUPS, Prior
 from riskscan.ranking.rank import score
-from riskscan.ranking.training.edits import (
-    fit_edit_model,
-    train_edit_model,
-    training_sample,
-    with_static,
-)
+from riskscan.ranking.training.edits import fit_edit_model, train_edit_model, with_static
 from riskscan.ranking.workspace import Workspace
 from riskscan.settings import ATTRIBUTE_GROUPS
 from riskscan.workers import in_parallel
@@ -87,7 +82,6 @@ def gather_fits(records: Sequence[Mapping[str, str]], workspace: Workspace) -> l
         sizes = mainline["fit_size"][np.searchsorted(mainline["position"], due.facts["position"]) - 1]
         for size in np.unique(sizes).astype(int).tolist():
             past = rows.known_at(size)
-            past = with_static(workspace, ledger, past, training_sample(past))
             fits.append(
                 Fit(past, ledger.commits[size - 1].day, due.take(sizes == size), place[wanted][sizes == size])
             )

@@ -17,7 +17,14 @@ from riskscan.learn.delay import fit_delay, log_exposure
 from riskscan.ranking.failures import with_failure_columns
 from riskscan.ranking.levels import NOTHING_RANKED, RECENT_CHANGES, cuts_for
 from riskscan.ranking.model import EDIT_GROUPS, Evidence, Model, Prior, names_in
-from riskscan.ranking.training.fitting import Lesson, Target, adapt, lesson_from, prior_share
+from riskscan.ranking.training.fitting import (
+    Lesson,
+    Target,
+    adapt,
+    lesson_from,
+    needs_static_sample,
+    prior_share,
+)
 from riskscan.ranking.workspace import Workspace
 from riskscan.source.measure import measure_version
 
@@ -32,7 +39,7 @@ def train_edit_model(workspace: Workspace, ledger: Ledger, prior: Prior) -> Mode
     """The model that is due at the ledger's fit point."""
     size, _, day = ledger.totals.fit_point
     rows = edit_rows(ledger).known_at(size)
-    if "static" in workspace.settings.attributes:
+    if needs_static_sample(EDIT_GROUPS, workspace.settings.attributes):
         wanted = training_sample(rows)
         if "change" not in workspace.settings.attributes:  # then recent changes have no score without it
             wanted = np.union1d(wanted, np.flatnonzero(rows.facts["position"] >= size - RECENT_CHANGES))

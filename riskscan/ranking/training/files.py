@@ -12,16 +12,22 @@ from riskscan.attributes.static import FILE_STATIC_NAMES, file_static_values
 from riskscan.attributes.tables import Rows, read_log, sample_by_hash
 from riskscan.git.objects import list_tree
 from riskscan.history.cache import code_version
-from riskscan.history.ledger import YEAR, Ledger
+from riskscan.history.ledger import HALF_YEAR, YEAR, Ledger
 from riskscan.history.recorder import FIX_FIELDS, MAINLINE_FIELDS
 from riskscan.ranking.failures import with_failure_columns
 from riskscan.ranking.model import FILE_GROUPS, Evidence, Model, Prior, names_in
 from riskscan.ranking.training.edits import SAMPLED_LINES
-from riskscan.ranking.training.fitting import Lesson, Target, adapt, lesson_from, prior_share
+from riskscan.ranking.training.fitting import (
+    Lesson,
+    Target,
+    adapt,
+    lesson_from,
+    needs_static_sample,
+    prior_share,
+)
 from riskscan.ranking.workspace import Workspace
 
 SNAPSHOTS = 12
-_DAYS_APART = YEAR / 2
 _LEAST_WATCH = YEAR / 4
 
 
@@ -35,7 +41,7 @@ def train_file_model(workspace: Workspace, ledger: Ledger, prior: Prior) -> Mode
     size, _, day = ledger.totals.fit_point
     table = file_rows(workspace, ledger, snapshot_positions(ledger)[-SNAPSHOTS:])
     rows = table.rows
-    if "static" in workspace.settings.attributes:
+    if needs_static_sample(FILE_GROUPS, workspace.settings.attributes):
         rows = with_file_static(workspace, table, sample_files(rows, SAMPLED_LINES))
     numbers = (ledger.file_numbers.get(file.path) for file in table.files)
     rows, tests = with_failure_columns(workspace, ledger, rows, numbers)
@@ -66,7 +72,7 @@ def snapshot_positions(ledger: Ledger) -> list[int]:
     size, _, day = ledger.totals.fit_point
     mainline = read_log(ledger, "mainline", MAINLINE_FIELDS)
     is_usable = (mainline["position"] < size) & (mainline["day"] <= day - _LEAST_WATCH)
-    _, first = np.unique(mainline["day"][is_usable] // _DAYS_APART, return_index=True)
+    _, first = np.unique(mainline["day"][is_usable] // HALF_YEAR, return_index=True)
     # The earliest has no past to describe its files.
     return sorted(int(position) for position in mainline["position"][is_usable][first])[1:]
 

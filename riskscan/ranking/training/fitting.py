@@ -1,6 +1,6 @@
 """Moving the prior toward one repository's own rows. Edits and whole files share these steps."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,11 @@ class Lesson(NamedTuple):
     level: Target
     """What the probabilities are then matched to: the promise of `risk`."""
     age: np.ndarray
+
+
+def needs_static_sample(groups: Collection[str], wanted: Sequence[str]) -> bool:
+    """Beside all the other groups, refitting the prior's static curves gains nothing to repay running lizard."""
+    return "static" in wanted and any(group not in wanted for group in groups)
 
 
 def lesson_from(rows: Rows, keys: np.ndarray, age: np.ndarray, shape: Target, level: Target) -> Lesson:
