@@ -132,6 +132,25 @@ def test_paths_narrow_the_list_from_a_subfolder_without_changing_scores(repo):
     assert paths(repo.json("rank", "../ab/z.py", cwd=repo.path / "a")) == ["ab/z.py"]
 
 
+@pytest.mark.parametrize("format", ["table", "markdown", "github"])
+def test_with_paths_the_verdict_speaks_only_of_the_chosen_files(repo, tmp_path, format):
+    repo.stage({"big.py": function("big", 60), "a/x.py": "# X\n", "a/y.py": "# Y\n", "README.md": "Hello\n"})
+    summary = tmp_path / "summary.md"
+
+    def said(*arguments):
+        result = repo.riskscan("rank", *arguments, "--format", format, env={"GITHUB_STEP_SUMMARY": summary})
+        return " ".join(result.stdout.split())
+
+    assert "The chosen file is low risk" in said("a/x.py")
+    assert "Together, the 2 chosen files are low risk" in said("a")
+    assert format == "github" or "expected bugs in the chosen files" in said("a", "--budget", "9")
+    assert "Nothing to rank among the chosen paths" in said("README.md")
+    assert format != "github" or "This change" not in summary.read_text()
+    assert "This change is high risk" in said(".")
+    repo.commit("Start")
+    assert "Of 2 chosen files" in said("--all", "a")
+
+
 def test_without_commits_it_ranks_on_the_prior_and_says_so(repo):
     assert repo.json("rank")["files"] == []
     repo.write({"a.py": function("a", 5)})
@@ -191,7 +210,7 @@ def test_a_file_that_breaks_lizard_is_ranked_without_it(repo):
         (["--history", "0"], "", "--history cannot be"),
         (["--attributes", "size"], "", "--attributes cannot be"),
         (["--fixes", "absent.txt"], "", "absent.txt"),
-        (["--fixes", "a.py"], "", "a.py, line 1"),
+        (["--fixes", "a.py"], "", "a.py lists no fixes"),
         (["--config", "absent.toml"], "", "absent.toml"),
         (["--output", "no/such/folder"], "", "could not be written"),
         (["--output", ".git/HEAD/report"], "", "could not be written"),

@@ -70,13 +70,13 @@ def named(function: RankedFunction) -> str:
     return f"the function at line {function.start}" if function.name == ANONYMOUS else f"`{function.name}`"
 
 
-def budget_summary(budget: Budget) -> str:
+def budget_summary(budget: Budget, is_narrowed: bool) -> str:
     if not budget.read:
         return "There are no lines to read."
     share = "all" if budget.lines == budget.total_lines else percent(budget.share_of_bugs)
     return (
         f"Read first: {budget.lines:,} of {plural(budget.total_lines, 'line')}, "
-        f"with {share} of the expected bugs."
+        f"with {share} of the expected bugs{' in the chosen files' if is_narrowed else ''}."
     )
 
 

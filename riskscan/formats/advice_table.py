@@ -61,7 +61,7 @@ def plan_sections(ranking: Ranking) -> Iterator[RenderableType]:
             table.add_row(f"  {size}", Words(place))
         if rest := advice.left_out(len(budget.read), advice.MOST_READINGS):
             table.add_row("", Text(rest, "dim"))
-        yield Group(Text(advice.budget_summary(budget), "bold"), table, "")
+        yield Group(Text(advice.budget_summary(budget, ranking.is_narrowed), "bold"), table, "")
     if ranking.not_changed:
         table = _figures()
         for missing in ranking.not_changed[: advice.MOST_NOT_CHANGED]:

@@ -70,7 +70,7 @@ def _why(ranking: Ranking, index: int) -> Iterator[str]:
 
 def _plan_blocks(ranking: Ranking) -> Iterator[str]:
     if budget := ranking.budget:
-        yield f"**{escape(advice.budget_summary(budget))}**"
+        yield f"**{escape(advice.budget_summary(budget, ranking.is_narrowed))}**"
         if budget.read:
             readings = (f"{size}: {place}" for size, place in advice.readings(budget))
             yield _bullets(readings, advice.MOST_READINGS)

@@ -11,12 +11,18 @@ _MOST_NAMED = 3
 
 def verdict(ranking: Ranking) -> str:
     if not ranking.files:
-        return f"Nothing to rank in {ranking.description}."
+        among = "among the chosen paths " if ranking.is_narrowed else ""
+        return f"Nothing to rank {among}in {ranking.description}."
+    files = plural(len(ranking.files), "chosen file" if ranking.is_narrowed else "file")
     if ranking.kind == "all":
         expected = sum(file.risk for file in ranking.files)
         count = f"about {expected:,.0f}" if expected > 0.5 else "probably none"
-        return f"Of {plural(len(ranking.files), 'file')}, {count} will need a bug fix within a year."
-    return f"This change is {ranking.level} risk: a {percent(ranking.risk)} chance of needing a bug fix within a year."
+        return f"Of {files}, {count} will need a bug fix within a year."
+    risk = f"{ranking.level} risk: a {percent(ranking.risk)} chance of needing a bug fix within a year"
+    if not ranking.is_narrowed:
+        return f"This change is {risk}."
+    subject = "The chosen file is" if len(ranking.files) == 1 else f"Together, the {files} are"
+    return f"{subject} {risk}. That leaves out the rest of the change."
 
 
 def basis(evidence: Evidence, kind: str) -> str:

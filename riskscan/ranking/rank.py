@@ -92,6 +92,7 @@ def to_ranking(workspace: Workspace, assessment: Assessment, paths: Sequence[str
     files = [_ranked_file(assessment, each) for each in scored]
     if assessment.change.branch_tip:
         locate_in_branch(workspace.commits.differ, assessment.change, files)
+    skipped = [each for each in assessment.candidates.skipped if is_within(each.path, paths)]
     all_clean = math.prod(1 - probability(each.log_odds) for each in scored)
     return Ranking(
         kind=assessment.change.kind,
@@ -99,13 +100,14 @@ def to_ranking(workspace: Workspace, assessment: Assessment, paths: Sequence[str
         risk=float(f"{1 - all_clean:.6g}"),
         level=files[0].level if files else "low",
         files=files,
-        skipped=[each for each in assessment.candidates.skipped if is_within(each.path, paths)],
+        skipped=skipped,
         learner=workspace.settings.learner,
         attributes=workspace.settings.attributes,
         evidence=assessment.model.evidence,
         cuts={level: risk_of(cut) for level, cut in zip(LEVELS, assessment.cuts, strict=False)},
         notes=workspace.notes + _unmatched(assessment, paths),
         unjudged=[path for path in assessment.candidates.unjudged if is_within(path, paths)],
+        is_narrowed=len(scored) < len(assessment.scored) or len(skipped) < len(assessment.candidates.skipped),
     )
 
 

@@ -148,6 +148,8 @@ class Ranking:
     """Whether functions were asked for."""
     unjudged: list[str] = field(default_factory=list)
     """Skipped source files that the pull request itself made unreadable. They cross any gate."""
+    is_narrowed: bool = False
+    """Whether PATHs left out some of the change, so that `risk` and `level` do not speak for all of it."""
 
     def crosses(self, gate: str | float | None) -> bool:
         return gate is not None and (bool(self.unjudged) or any(file.reaches(gate) for file in self.files))
