@@ -16,6 +16,7 @@ from riskscan.text import plural
 MOST_BYTES = 200_000_000
 _DELIMITERS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_QUOTED_CELL = re.compile(rf'(?<![^{_DELIMITERS}\r\n]) ?"(?:[^"]++|"")*+"?')
 _HEAD_ROWS = 50
 
 
@@ -59,13 +60,7 @@ def column_name(text: str) -> str:
 
 def parse_delimited(text: str, path: Path) -> Table:
     """The table in `text`, below any title lines. `path` is only for messages."""
-    if "\0" in text:
-        raise RiskscanError(f"{path} is not UTF-8 text; save it as CSV UTF-8.")
-    if declared := _SEP_LINE.match(text):
-        text, delimiter = text[declared.end() :], declared[1]
-    else:
-        delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text, candidate, path))
-    rows = list(_rows(text, delimiter, path))
+    rows, delimiter = parse_rows(text, path)
     if not rows:
         raise RiskscanError(f"{path} is empty; give a table with a header row.")
     header, *rows = rows[_header_index(rows[:_HEAD_ROWS]) :]
@@ -84,6 +79,19 @@ def parse_delimited(text: str, path: Path) -> Table:
     return Table(names, rows, header.line, delimiter)
 
 
+def parse_rows(text: str, path: Path) -> tuple[list[Row], str]:
+    """Every row that is not empty, of whatever width, and the delimiter."""
+    if "\0" in text:
+        raise RiskscanError(f"{path} is not UTF-8 text; save it as CSV UTF-8.")
+    if declared := _SEP_LINE.match(text):
+        text, delimiter = text[declared.end() :], declared[1]
+    else:
+        # To a wrong delimiter the lines of one cell, such as a stack trace, would look like many even rows.
+        head = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), text[:1_000_000])
+        delimiter = max(_DELIMITERS, key=lambda candidate: _fit(head, candidate, path))
+    return list(_rows(text, delimiter, path)), delimiter
+
+
 def _rows(text: str, delimiter: str, path: Path, strict: bool = True) -> Iterator[Row]:
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
@@ -100,7 +108,7 @@ def _rows(text: str, delimiter: str, path: Path, strict: bool = True) -> Iterato
 
 def _fit(text: str, delimiter: str, path: Path) -> tuple[int, int]:
     """How many of the first rows this delimiter cuts to one width, and that width."""
-    head = islice(_rows(text[:1_000_000], delimiter, path, strict=False), _HEAD_ROWS)
+    head = islice(_rows(text, delimiter, path, strict=False), _HEAD_ROWS)
     widths = Counter(len(row.cells) for row in head if len(row.cells) > 1)
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 

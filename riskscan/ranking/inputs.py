@@ -1,7 +1,6 @@
 """The settings and the other files of the tree that steer a run."""
 
 import os
-import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 SETTINGS_FILES = (".riskscan.toml", "pyproject.toml")
 IGNORED_REVISIONS = ".git-blame-ignore-revs"
 LARGEST_INPUT = 64 * 1024 * 1024
-_FIX_ENTRY = re.compile(rf"{COMMIT_ID.pattern}|[a-z][a-z0-9_]*-\d+|#\d+")
 
 
 class Options(NamedTuple):
@@ -54,7 +52,9 @@ def load_inputs(repository: Repository, options: Options, trusted: str | None = 
 
     listed = None
     if settings.fixes:
-        listed = _parse_fixes(
+        from riskscan.ranking.fix_list import parse_fixes
+
+        listed = parse_fixes(
             tree.read_setting(settings.fixes, bool(options.settings.get("fixes"))), settings.fixes
         )
     rules = FixRules(settings.fix_pattern, listed, settings.fix_commits, settings.not_fix_commits)
@@ -162,29 +162,6 @@ def ignored_revisions(blobs: BlobReader, commit: str | None) -> frozenset[str]:
     content = (commit and blobs.read(f"{commit}:{IGNORED_REVISIONS}")) or b""
     lines = content.decode("utf-8-sig", "replace").lower().splitlines()
     return frozenset(sha for line in lines if COMMIT_ID.fullmatch(sha := line.partition("#")[0].strip()))
-
-
-def _parse_fixes(content: bytes, name: str) -> tuple[str, ...]:
-    """The first word of each line. A title may stand above them, and comments start with '# '."""
-    entries, titles = set(), []
-    for number, line in enumerate(content.decode("utf-8-sig", "replace").lower().splitlines(), 1):
-        word = re.split(r"[\s,;]", line.strip())[0].strip("\"'")
-        if _FIX_ENTRY.fullmatch(word):
-            entries.add(word)
-        elif word and not word.startswith("#"):
-            if entries:
-                raise _not_a_fix(name, number)
-            titles.append(number)
-    if titles and not entries:
-        raise _not_a_fix(name, titles[0])
-    return tuple(sorted(entries))
-
-
-def _not_a_fix(name: str, line: int) -> RiskscanError:
-    return RiskscanError(
-        f"{name}, line {line}: this is no commit id or tracker key; "
-        "start each line with one, in UTF-8, such as 1a2b3c4, PROJ-123 or #123."
-    )
 
 
 def _real(path: Path) -> Path:
