@@ -57,6 +57,14 @@ def test_a_change_has_the_bursts_of_its_runs(ci):
     assert not any(rows["c.py"].values())
 
 
+def test_a_gate_counts_once_however_it_is_spelt(ci):
+    ci.change("Add retries", "net/a.py")
+    ci.run("test_retry", gate="Unit")
+    ci.run("test_retry")
+    ci.run()
+    assert picked(measured(ci)["net/a.py"], fp_failures_sum=2, fp_gates_sum=1, fp_gates_relative_max=1)
+
+
 def test_a_change_is_tested_by_its_pull_request_and_its_merge_but_by_nothing_later(ci):
     ci.repo.git("switch", "-qc", "topic")
     ci.change("Add retries", "net/a.py", "net/b.py")

@@ -159,6 +159,21 @@ def test_other_columns_are_left_out(table):
     assert table(TABLE.replace("\n", ",message\n")) == table(TABLE)
 
 
+def test_the_lines_of_a_quoted_cell_do_not_decide_the_delimiter(table):
+    trace = "\tat Parser.read();\n" * 9
+    assert table(f'run,commit,outcome,log\n1,{SHA},ok,"{trace}"\n') == table(
+        f"run,commit,outcome\n1,{SHA},ok\n"
+    )
+
+
+def test_rows_are_one_result_however_they_spell_the_gate_but_tests_keep_their_case(table):
+    rows = [("Unit\xe9", "debug", ""), ("unit\xe9", "Debug", "one"), ("UNITE\u0301", "debug", "One")]
+    text = "".join(f"1,{SHA},failed,{','.join(row)}\n" for row in rows)
+    (result,), _ = table(f"run,commit,outcome,gate,build_type,case\n{text}")
+    assert (result.gate, result.context.build_type) == rows[0][:2]
+    assert [failure.case for failure in result.failures] == ["One", "one"]
+
+
 def test_options_fill_what_the_table_leaves_out(table):
     (result,), names = table("suite,case,outcome\nA,one,passed\nA,two,failed\n", run="9", commit=SHA)
     assert (result.run, result.outcome) == ("9", "failed")

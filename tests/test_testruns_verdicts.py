@@ -72,6 +72,20 @@ def test_a_pass_on_a_retry_or_on_the_same_code_outweighs_a_fix(ci):
     assert "retry" in found[1][2] and "same code" in found[3][2]
 
 
+def test_a_gate_is_followed_through_other_spellings_and_keeps_its_own(ci):
+    ci.change("Add retries", "a.py")
+    run = ci.run("test_retry", gate="Unit\xe9", architecture="Linux")
+    ci.run(run=run, attempt=2, gate="unite\u0301", architecture="linux")
+    (finding,) = listed(ci).findings
+    assert (finding.verdict, finding.run.outcome, finding.result.gate) == (
+        "false-alarm",
+        "passed",
+        "Unit\xe9",
+    )
+    ci.repo.riskscan("tests", "overrule", "--run", run, "--gate", "UNIT\xc9", "real")
+    assert verdicts(ci) == ["real"]
+
+
 def test_a_pass_in_another_context_or_a_run_without_the_test_says_nothing(ci):
     ci.change("Add retries", "a.py")
     ci.run("test_retry", language="3.12")

@@ -2,7 +2,6 @@
 
 import difflib
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
@@ -13,7 +12,18 @@ from riskscan.errors import RiskscanError
 from riskscan.testruns import layout
 from riskscan.testruns.details import RunDetails
 from riskscan.testruns.outcomes import Outcomes
-from riskscan.testruns.records import ERRORED, FAILED, FLAKY, PASSED, SKIPPED, UNKNOWN, Context, Result
+from riskscan.testruns.records import (
+    ERRORED,
+    FAILED,
+    FLAKY,
+    PASSED,
+    SKIPPED,
+    UNKNOWN,
+    Context,
+    Place,
+    Result,
+    place_of,
+)
 from riskscan.testruns.values import TIME_FORM, impersonal, parse_time
 
 _REQUIRED = ("run", "commit", "outcome")
@@ -40,11 +50,14 @@ _OUTCOMES = {
 _AS_GATE = {PASSED: PASSED, FAILED: FAILED, ERRORED: FAILED, SKIPPED: UNKNOWN}
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
-_Key = tuple[str, int, str, str, Context]
+_Key = tuple[str, int, str, Place]
 
 
 @dataclass(slots=True)
 class _Gate:
+    name: str
+    context: Context
+    """Like `name`, as the first of its rows spells it."""
     pull_request: int | None = None
     time: int | None = None
     endings: dict[str, int | None] = field(default_factory=dict)
@@ -57,7 +70,7 @@ def read_bulk(
     paths: Sequence[Path], details: RunDetails, now: int, root: Path | None = None
 ) -> tuple[list[Result], dict[str, bytes]]:
     """The results, and their lists of test names by id. `details` fill empty cells and missing columns."""
-    gates: dict[_Key, _Gate] = defaultdict(_Gate)
+    gates: dict[_Key, _Gate] = {}
     for path in paths:
         _add_file(gates, path, details, root)
     names: dict[str, bytes] = {}
@@ -78,7 +91,7 @@ def _add_file(gates: dict[_Key, _Gate], path: Path, details: RunDetails, root: P
         for index, value in fills:
             cells[index] = cells[index] or value
         try:
-            _add_row(gates[_key(*gate_cells(cells))], root, *row_cells(cells))
+            _add_row(_gate_of(gates, *gate_cells(cells)), root, *row_cells(cells))
         except RiskscanError as error:
             raise RiskscanError(f"{path}, line {line}: {error}") from None
 
@@ -104,14 +117,16 @@ def _meant_by(name: str) -> str | None:
     return spellings[near[0]] if near else None
 
 
-def _key(run: str, attempt: str, commit: str, gate: str, *context: str) -> _Key:
+def _gate_of(gates: dict[_Key, _Gate], run: str, attempt: str, commit: str, name: str, *parts: str) -> _Gate:
     if not run:
         raise RiskscanError("the run is empty; give each row its run's id.")
     if _ROUNDED.fullmatch(run):
         raise RiskscanError(f"a spreadsheet has rounded the run to {run}; export that column as text.")
     if not layout.COMMIT_ID.fullmatch(commit := commit.lower()):
         raise RiskscanError(f"'{commit[:80]}' is not a commit id; give at least 7 of its hexadecimal digits.")
-    return run, _number(attempt, "attempt") or 1, commit, gate, Context(*context)
+    context = Context(*parts)
+    key = run, _number(attempt, "attempt") or 1, commit, place_of(name, context)
+    return gates.get(key) or gates.setdefault(key, _Gate(name, context))
 
 
 def _add_row(
@@ -135,7 +150,7 @@ def _add_row(
 
 def _results(key: _Key, gate: _Gate, now: int, names: dict[str, bytes]) -> list[Result]:
     """One result, or several where rows disagree on how the gate ended, as unnumbered retries do."""
-    run, attempt, commit, name, context = key
+    run, attempt, commit, _ = key
     endings = gate.endings or {gate.tests.gate_outcome(): gate.time}
     results = [
         Result(
@@ -144,8 +159,8 @@ def _results(key: _Key, gate: _Gate, now: int, names: dict[str, bytes]) -> list[
             commit,
             gate.pull_request,
             endings[outcome] or gate.time or now,
-            name,
-            context,
+            gate.name,
+            gate.context,
             outcome,
             is_dated=gate.time is not None,
         )

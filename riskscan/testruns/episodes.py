@@ -47,7 +47,8 @@ def find_episodes(graph: Graph, matches: Sequence[Match], contents: Contents) ->
     lanes: dict[Lane, list[Match]] = defaultdict(list)
     for match in matches:
         if match.result.outcome != UNKNOWN or match.result.failures:
-            lanes[match.result.gate, *match.result.context[1:]].append(match)
+            gate, context = match.result.place
+            lanes[gate, *context[1:]].append(match)
     for lane, own in lanes.items():
         yield from _follow(graph, lane, own, contents)
 
@@ -102,9 +103,7 @@ def _follows(graph: Graph, later: Match, earlier: Match) -> bool:
 def _failures(version: Sequence[Match]) -> dict[TestName, list[Failure]]:
     """Overlapping imports can repeat a failure, so it counts once for each try of a gate."""
     distinct = {
-        (match.result.run, match.result.attempt, match.result.context, case and case[:2]): Failure(
-            match, case
-        )
+        (match.result.run, match.result.attempt, match.result.place, case and case[:2]): Failure(match, case)
         for match in version
         if match.result.failures or match.result.outcome == FAILED
         for case in failures_of(match.result)

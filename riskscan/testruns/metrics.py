@@ -11,7 +11,7 @@ from typing import NamedTuple
 from riskscan.history.messages.merges import pull_request_number
 from riskscan.testruns.graph import Graph
 from riskscan.testruns.integration import Integration
-from riskscan.testruns.records import FALSE_ALARM, REAL, Context, Result, failures_of
+from riskscan.testruns.records import FALSE_ALARM, REAL, Context, Place, Result, failures_of
 from riskscan.testruns.store import Contents
 
 _KINDS = {"tp": REAL, "fp": FALSE_ALARM}
@@ -95,12 +95,16 @@ class ChangeMeter:
         """Each count, and what it is relative to."""
         results = [match.result for match in change.matches]
         runs = list(dict.fromkeys(result.run for result in results))
+        places = {result.place for result in results}
         executions = sum(map(self._executions, results))
         counts = {}
         for kind, verdict in _KINDS.items():
             failing = [each.failure.match.result for each in change.failures if each.verdict == verdict]
             counts[f"{kind}_failures"] = len(failing), executions
-            counts[f"{kind}_gates"] = _distinct("gate", failing), _distinct("gate", results)
+            counts[f"{kind}_gates"] = (
+                _distinct("gate", (result.place for result in failing)),
+                _distinct("gate", places),
+            )
             failed_runs = {result.run for result in failing}
             for gap, size in _BURSTS:
                 found = bursts([run in failed_runs for run in runs], gap, size)
@@ -109,8 +113,8 @@ class ChangeMeter:
 
         real = [each.failure for each in change.failures if each.verdict == REAL]
         for name, part in _CONTEXTS.items():
-            failed_in = _distinct(part, (failure.match.result.context for failure in real))
-            counts[name] = failed_in, _distinct(part, (result.context for result in results))
+            failed_in = _distinct(part, (failure.match.result.place.context for failure in real))
+            counts[name] = failed_in, _distinct(part, (place.context for place in places))
         tests = {failure.test for failure in real if failure.test}
         suites = cases = 0
         if tests:
@@ -131,5 +135,5 @@ class ChangeMeter:
         return len({suite for suite, _ in tests}), len(tests)
 
 
-def _distinct(field: str, records: Iterable[Result | Context]) -> int:
+def _distinct(field: str, records: Iterable[Place | Context]) -> int:
     return len({getattr(record, field) for record in records})

@@ -39,8 +39,8 @@ class Run(NamedTuple):
         """As the last try of each gate ended."""
         last_tries = {}
         for result in sorted(self.results, key=lambda result: result.attempt):
-            last_tries[result.gate, result.context, result.names] = result.attempt
-        seen = {r.outcome for r in self.results if r.attempt == last_tries[r.gate, r.context, r.names]}
+            last_tries[result.place, result.names] = result.attempt
+        seen = {r.outcome for r in self.results if r.attempt == last_tries[r.place, r.names]}
         return next((outcome for outcome in (FAILED, PASSED) if outcome in seen), UNKNOWN)
 
 
@@ -116,7 +116,5 @@ def overview(reader: CommitReader, rules: FixRules, tip: str | None) -> Overview
 
 
 def _distinct(findings: Sequence[Finding]) -> list[Finding]:
-    keyed = {
-        (f.result.attempt, f.result.gate, f.result.context, f.case[:2] if f.case else ()): f for f in findings
-    }
+    keyed = {(f.result.attempt, f.result.place, f.case[:2] if f.case else ()): f for f in findings}
     return [keyed[key] for key in sorted(keyed)]

@@ -1,6 +1,8 @@
 """What is known about a CI run: names and outcomes, never logs or messages."""
 
+import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 PASSED, FAILED, ERRORED, FLAKY, SKIPPED = "passed", "failed", "errored", "flaky", "skipped"
@@ -31,6 +33,24 @@ class Context(NamedTuple):
     language: str = ""
 
 
+class Place(NamedTuple):
+    """A gate and its context as they are compared. Results keep the spelling that they came with."""
+
+    gate: str
+    context: Context
+
+
+def _folded(name: str) -> str:
+    """The same for names that differ only in letter case or Unicode form."""
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
+
+
+@lru_cache(maxsize=4096)
+def place_of(gate: str, context: Context) -> Place:
+    """A branch stays as it is, since git tells `Fix` from `fix`."""
+    return Place(_folded(gate), Context(context.branch, *map(_folded, context[1:])))
+
+
 class Result(NamedTuple):
     """One import: what one gate, or one shard of it, reported in one attempt of a run."""
 
@@ -52,6 +72,10 @@ class Result(NamedTuple):
     """The id of the list of tests that ran. None when the source did not list its passes."""
     is_dated: bool = True
     """False when `time` is only that of the import."""
+
+    @property
+    def place(self) -> Place:
+        return place_of(self.gate, self.context)
 
     @property
     def known_from(self) -> int:
@@ -82,7 +106,7 @@ class Overrule(NamedTuple):
         suite, case = failure[:2] if failure else (None, None)
         return (
             self.run == result.run
-            and self.gate in (None, result.gate)
+            and (self.gate is None or _folded(self.gate) == result.place.gate)
             and self.suite in (None, suite)
             and self.case in (None, case)
         )
