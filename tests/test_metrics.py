@@ -180,6 +180,22 @@ def test_bad_requests(repo, arguments, cause):
     assert cause in repo.riskscan("metrics", *arguments, expect=2).stderr
 
 
+def test_since_says_when_it_bounds_nothing(repo):
+    past = repo.commit("Start", {"shop.py": SHOP})
+    repo.commit("Fix the wrong call", {"shop.py": SHOP.replace("pack", "wrap")})
+    repo.git("tag", "v1.0")
+    for options in ([], ["--attributes", "history"], ["--as-of", past]):
+        result = repo.riskscan("metrics", "--since", past, *options)
+        assert "--since changes nothing" in result.stderr
+        assert result.stdout == repo.riskscan("metrics", *options).stdout
+    repo.riskscan("tests", "import", "--run", "1", "--commit", "HEAD", "--outcome", "passed")
+    for options in (
+        ["--attributes", "static,tests"],
+        ["--attributes=static", "--level=file", "--release=v1.0"],
+    ):
+        assert "--since" not in repo.riskscan("metrics", "--since", past, *options).stderr
+
+
 def test_a_clone_without_past_files_is_not_shown_as_free_of_defects(repo, tmp_path):
     past = repo.commit("Start", {"shop.py": SHOP})
     repo.commit("Fix the wrong call", {"shop.py": SHOP.replace("pack", "wrap")})

@@ -100,6 +100,11 @@ def metrics_table(workspace: Workspace, request: Request) -> MetricsTable:
         if attributes or not request.is_static_only:
             rows.append(Row(unit, attributes, outcomes.fixes[index] if outcomes else None))
     notes = list(workspace.notes)
+    if request.since and not request.release and "tests" not in request.groups:
+        notes.append(
+            "--since changes nothing here: it bounds only --attributes tests and --release. "
+            "To count the fixes since a commit, use --as-of."
+        )
     if outcomes and not outcomes.later_commits:
         notes.append(f"HEAD has no commit after {outcomes.commit[:7]}, so no row can be defective.")
     if shallow_boundary(workspace.repository) and "history" in request.groups:
