@@ -7,8 +7,8 @@ elek/ozone-build-results (Apache-2.0). CI_FOLDER/travis holds a file for each pr
 ECS260-TEAM6 with the TravisTorrent tools (Beller, Gousios and Zaidman, MSR 2017).
 """
 
+import argparse
 import csv
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -92,4 +92,8 @@ def main(folder: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ci_folder", type=Path, help="holds ozone/ and travis/")
+    parser.add_argument("output_folder", type=Path, help="gets a CSV file for each history")
+    arguments = parser.parse_args()
+    main(arguments.ci_folder, arguments.output_folder)

@@ -5,6 +5,7 @@ Usage: python benchmarks/junit_reports.py FOLDER
 FOLDER holds the reports and expected.csv (file,tests,passed,failed,errored,skipped,flaky).
 """
 
+import argparse
 import csv
 import os
 import subprocess
@@ -80,4 +81,6 @@ def main(folder: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds the reports and expected.csv")
+    sys.exit(main(parser.parse_args().folder))

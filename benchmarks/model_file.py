@@ -6,8 +6,8 @@ The model is exported just before the last 60 commits of the first-parent line, 
 ranked as a pull request. A clone is made shallow by writing its boundary, which is all that a fetch would leave.
 """
 
+import argparse
 import subprocess
-import sys
 import tempfile
 from collections import defaultdict
 from itertools import pairwise
@@ -73,6 +73,12 @@ def measure(source: Path, scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[2:]:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder of the clones, each named OWNER+NAME")
+    parser.add_argument(
+        "names", nargs="+", choices=PINS, metavar="OWNER+NAME", help="the histories to measure"
+    )
+    arguments = parser.parse_args()
+    for name in arguments.names:
         with tempfile.TemporaryDirectory() as folder:
-            measure(Path(sys.argv[1], name), Path(folder))
+            measure(arguments.corpus / name, Path(folder))
