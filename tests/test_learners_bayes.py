@@ -1,4 +1,3 @@
-import json
 import math
 
 import numpy as np
@@ -34,16 +33,6 @@ def test_missing_values_and_useless_columns_add_nothing(rows):
     model = LogBayes.fit(wider, y)
     assert model.log_odds(wider) == pytest.approx(LogBayes.fit(x, y).log_odds(x))
     assert model.log_odds(np.full((1, 8), np.nan)) == pytest.approx([math.log(y.sum() / (~y).sum())])
-
-
-def test_log_nb_survives_json_and_refuses_a_damaged_document(rows):
-    x, y = rows
-    model = LogBayes.fit(x, y)
-    document = json.loads(json.dumps(model.to_json()))
-    assert (LogBayes.from_json(document).terms(x) == model.terms(x)).all()
-    document["variances"][0][0] = 0
-    with pytest.raises(ValueError, match="out of range"):
-        LogBayes.from_json(document)
 
 
 def test_log_nb_needs_both_classes(rows):

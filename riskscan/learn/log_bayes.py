@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -66,27 +66,6 @@ class LogBayes:
     def log_odds(self, x: ArrayLike) -> np.ndarray:
         total: np.ndarray = self.intercept + self.terms(x).sum(axis=1)
         return total
-
-    def to_json(self) -> dict[str, Any]:
-        """A document for `json.dumps`."""
-        return {
-            "intercept": self.intercept,
-            "columns": self.columns.tolist(),
-            "means": self.means.tolist(),
-            "variances": self.variances.tolist(),
-        }
-
-    @classmethod
-    def from_json(cls, document: dict[str, Any]) -> Self:
-        """Raises KeyError, TypeError or ValueError for a document that `to_json` could not have made."""
-        intercept, columns = float(document["intercept"]), np.array(document["columns"], dtype=int)
-        means, variances = (
-            np.array(document[key], dtype=float).reshape(2, len(columns)) for key in ("means", "variances")
-        )
-        finite = np.isfinite([intercept, *means.flat, *variances.flat]).all()
-        if not finite or (variances <= 0).any() or (columns < 0).any():
-            raise ValueError("a number of the model is out of range")
-        return cls(intercept, columns, means, variances)
 
 
 def fit_gaussians(x: np.ndarray, y: np.ndarray, names: Sequence[str]) -> Gaussians:
