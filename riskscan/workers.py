@@ -16,6 +16,8 @@ Progress = Callable[[str, int, int], None]
 """Called with what is being done, how much is done, and how much there is."""
 
 MOST_WORKERS = 8
+_NICENESS = 4
+"""Workers give way to their parent. Otherwise it falls behind their results, and ends the work on one core."""
 
 
 def no_progress(label: str, done: int, total: int) -> None:
@@ -67,5 +69,7 @@ def _follow_parent(scratch: str) -> None:
             os._exit(1)
 
     tempfile.tempdir = scratch
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

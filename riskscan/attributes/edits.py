@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from riskscan.attributes.past import days_since, past_values, rate_values
@@ -40,6 +41,8 @@ HISTORY_NAMES = (
 EDIT_NAMES = (*CHANGE_NAMES, *HISTORY_NAMES, "new_lines", "file_lines")
 """The last two are no model input; they size samples and branches."""
 
+_in_order = itemgetter(*EDIT_NAMES)
+
 NEARBY_LINES = 12
 _MOST_HUNKS = 40
 
@@ -58,7 +61,7 @@ def describe_commit(
     ledger: Ledger, commit: Commit, edits: Sequence[Edit], says_fix: bool
 ) -> list[list[float]]:
     occasion = Occasion(commit.day, commit.author, commit, says_fix)
-    return [[values[name] for name in EDIT_NAMES] for values in edit_values(ledger, edits, occasion)]
+    return [list(_in_order(values)) for values in edit_values(ledger, edits, occasion)]
 
 
 def edit_values(ledger: Ledger, edits: Sequence[Edit], occasion: Occasion) -> list[dict[str, float]]:

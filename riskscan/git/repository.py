@@ -118,7 +118,7 @@ class Repository:
         feeder = threading.Thread(target=feed, daemon=True)
         feeder.start()
         try:
-            yield from iter(lambda: process.stdout.read(1 << 20), b"")
+            yield from iter(lambda: process.stdout.read(1 << 16), b"")
             if process.proc.wait():
                 feeder.join()
                 raise GitError(bytes(stderr))

@@ -96,7 +96,7 @@ class CommitReader:
                 fresh, absent = next(results)
                 self._space.put_encoded([*fresh.items(), *((_MISSING + blob, "true") for blob in absent)])
             if sha in self.boundary:
-                yield _commit(read_headers(self.repository, [sha])[0], [], self.roles)
+                yield _without_diff(read_headers(self.repository, [sha])[0])
             else:
                 yield Commit.from_json(json.loads(fresh[sha]) if sha in fresh else self._space.get(sha))
 
@@ -134,19 +134,23 @@ def _read_commits(
 ) -> tuple[dict[str, str], set[str]]:
     """Each commit as JSON, and the blobs that were missing."""
     roles = Roles(include, exclude)
-    headers = {header.sha: header for header in read_headers(differ.repository, shas)}
+    # All the messages first: taking turns with the diffs, both would keep leaving the processor's caches.
+    bare = {header.sha: _without_diff(header) for header in read_headers(differ.repository, shas)}
     commits = {}
     for merges in (False, True):
-        group = [sha for sha, header in headers.items() if (len(header.parents) > 1) == merges]
-        for sha, diffs in differ.commits(group, merges=merges):
-            commits[sha] = encode_json(_commit(headers[sha], diffs, roles))
+        group = [sha for sha, commit in bare.items() if (len(commit.parents) > 1) == merges]
+        # Newest first, since a pack stores old versions as changes to newer ones.
+        for sha, diffs in differ.commits(group[::-1], merges=merges):
+            commits[sha] = encode_json(_with_diff(bare[sha], diffs, roles))
     return commits, differ.missing
 
 
-def _commit(header: Header, diffs: Sequence[FileDiff], roles: Roles) -> Commit:
+def _without_diff(header: Header) -> Commit:
+    return Commit(*header, judge_message(header.message, header.author), change_kind(header.message), [], [])
+
+
+def _with_diff(commit: Commit, diffs: Sequence[FileDiff], roles: Roles) -> Commit:
     source = production_diffs(diffs, roles)
-    edits = [read_merge_edit(diff) for diff in source] if len(header.parents) > 1 else read_edits(source)
+    edits = [read_merge_edit(diff) for diff in source] if len(commit.parents) > 1 else read_edits(source)
     others = [diff.path for diff in diffs if roles.skip_reason(diff.path)]
-    return Commit(
-        *header, judge_message(header.message, header.author), change_kind(header.message), others, edits
-    )
+    return commit._replace(other_paths=others, edits=edits)

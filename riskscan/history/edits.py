@@ -37,6 +37,8 @@ class Edit(NamedTuple):
 
 def read_edits(diffs: Sequence[FileDiff]) -> list[Edit]:
     """The edits of one change. They are read together because lines move between files."""
+    if not diffs:
+        return []
     files = []
     for diff in diffs:
         language = language_of(diff.path)

@@ -4,7 +4,7 @@ import json
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from riskscan.git.objects import BlobReader
@@ -33,6 +33,7 @@ class Activity(NamedTuple):
     fixes: float = 0
     bugs: float = 0
 
+    @lru_cache(maxsize=256)  # noqa: B019 (a commit asks for the same few to describe and to count each edit)
     def on(self, day: float) -> "Activity":
         then, edits, lines, fixes, bugs = self
         left = recency(then, day)

@@ -124,9 +124,11 @@ def _splice(old: "array[int]", splices: Sequence[tuple[int, int, list[int]]]) ->
     new, done = array("i"), 0
     for start, count, runs in splices:
         new += old[done:start]
-        new += _expand(runs)
+        if runs:
+            new += _expand(runs)
         done = start + count
-    return new + old[done:]
+    new += old[done:]
+    return new
 
 
 def _line_before(line: int, splices: Sequence[tuple[int, int, list[int]]]) -> int:
