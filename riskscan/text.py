@@ -33,6 +33,10 @@ def plural(count: float, noun: str, nouns: str | None = None) -> str:
     return f"{whole:,} {noun if whole == 1 else nouns or noun + 's'}"
 
 
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
 def percent(probability: float) -> str:
     """A probability for people: whole per cents, with a decimal where it is small."""
     if probability < 0.001:

@@ -3,13 +3,13 @@ from collections import defaultdict
 
 import pytest
 
+from riskscan.history.messages.culprits import named_culprits
 from riskscan.history.messages.merges import merges_long_lived_branch, pull_request_number
 from riskscan.history.messages.verdicts import (
     change_kind,
     is_bot,
     is_revert,
     judge_message,
-    named_culprits,
     read_message,
     verdict_by_rule,
     verdict_by_wording,

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from riskscan.ranking.plan.evidence import ANONYMOUS
 from riskscan.ranking.results import Budget, Fix, RankedFile, RankedFunction, Ranking, Reading
-from riskscan.text import percent, plural
+from riskscan.source.metrics import ANONYMOUS
+from riskscan.text import percent, plural, times
 
 NOT_CHANGED = "Often changed with these files, but not this time:"
 MOST_READINGS = 15
@@ -101,7 +101,7 @@ def left_out(count: int, shown: int) -> str | None:
 
 def _fixed(function: RankedFunction) -> str:
     count = len(function.fixes)
-    return "fixed once" if count == 1 else f"fixed {'twice' if count == 2 else f'{count} times'}, latest"
+    return f"fixed {times(count)}{', latest' * (count > 1)}"
 
 
 def _lines(start: int, end: int) -> str:

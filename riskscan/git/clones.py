@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from riskscan.git.graph import shallow_boundary
-from riskscan.git.repository import GitError, Repository
+from riskscan.git.repository import GitError, Repository, as_lines
 from riskscan.workers import batches
 
 _COMMITS_PER_LOOK = 250
@@ -43,7 +43,7 @@ class Objects:
                 listing = self._repository.text(
                     *("diff-tree", "--stdin", "--root", "-r", "-c", "--raw", "--no-abbrev", "--no-renames"),
                     "--format=%x00%H",
-                    stdin="".join(f"{sha}\n" for sha in shas).encode(),
+                    stdin=as_lines(shas),
                 )
             except GitError:
                 yield from shas

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from riskscan.git.objects import missing_blobs
 from riskscan.git.patches import FileDiff, TooLarge, parse_commits
-from riskscan.git.repository import GitError, Repository, encode
+from riskscan.git.repository import GitError, Repository, as_lines
 
 _PINNED = (
     "-r",
@@ -96,8 +96,7 @@ class Differ:
         return commit
 
     def _ask(self, shas: Sequence[str], *options: str) -> Iterator[tuple[str, list[FileDiff]]]:
-        stdin = "".join(f"{sha}\n" for sha in shas).encode()
-        return parse_commits(self._run(*_EACH_COMMIT, *options, stdin=stdin))
+        return parse_commits(self._run(*_EACH_COMMIT, *options, shas=shas, unwanted=self.unwanted))
 
     def between(self, old: str | None, new: str | None) -> list[FileDiff]:
         """From the commit `old` (None: nothing) to the commit `new` (None: the index)."""
@@ -115,13 +114,14 @@ class Differ:
         except GitError:
             return diff("-M100%")
 
-    def _run(self, command: str, *arguments: str, stdin: bytes = b"") -> Iterator[bytes]:
+    def _run(
+        self, command: str, *arguments: str, shas: Sequence[str] = (), unwanted: Sequence[str] = ()
+    ) -> Iterator[bytes]:
         with tempfile.TemporaryDirectory(prefix="riskscan-") as folder:
             attributes = Path(folder, "attributes")
             rules = ["* -diff", *(f"{pattern} !diff" for pattern in self.patterns)]
-            if stdin:
-                rules += [f"{p[1:]} !diff" if p.startswith("!") else f"{p} -diff" for p in self.unwanted]
-            attributes.write_bytes(encode("\n".join((*rules, ""))))
+            rules += [f"{p[1:]} !diff" if p.startswith("!") else f"{p} -diff" for p in unwanted]
+            attributes.write_bytes(as_lines(rules))
             environment = {"GIT_ATTR_NOSYSTEM": "1", "GIT_FLUSH": "0"}
             if command == "diff-tree":
                 environment["GIT_INDEX_FILE"] = str(Path(folder, "no-index"))
@@ -138,5 +138,12 @@ class Differ:
             options = [part for name, value in settings.items() for part in ("-c", f"{name}={value}")]
             place = (f"--git-dir={self.repository.git_dir}", "--bare")
             yield from self.repository.stream(
-                *place, *options, command, *_PINNED, *arguments, "--", stdin=stdin, environment=environment
+                *place,
+                *options,
+                command,
+                *_PINNED,
+                *arguments,
+                "--",
+                stdin=as_lines(shas),
+                environment=environment,
             )

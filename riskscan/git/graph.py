@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from riskscan.errors import RiskscanError
-from riskscan.git.repository import Repository
+from riskscan.git.repository import Repository, as_lines
 
 LONGEST_MESSAGE = 20_000
 _DATE_DIGITS = 19
@@ -65,7 +65,7 @@ def read_headers(repository: Repository, shas: Sequence[str]) -> list[Header]:
     output = repository.run(
         *("rev-list", "--no-walk=unsorted", "--stdin", "--encoding=UTF-8"),
         "--format=%x00%H%n%P%n%ct%n%an <%ae>%n%B%x00",
-        stdin="".join(f"{sha}\n" for sha in shas).encode(),
+        stdin=as_lines(shas),
     )
     headers = []
     for record in output.decode(errors="replace").split("\0")[1::2]:

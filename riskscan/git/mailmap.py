@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from riskscan.git.repository import Repository, encode
+from riskscan.git.repository import Repository, as_lines
 
 
 def proper_identities(
@@ -13,6 +13,5 @@ def proper_identities(
     # Taken as bare, the repository has no working tree whose .mailmap could speak.
     options = (f"--git-dir={repository.git_dir}", "--bare", "-c", "core.bare=true", "-c", "mailmap.file=")
     source = (*options, "-c", f"mailmap.blob={trusted}:.mailmap") if trusted else ()
-    stdin = encode("".join(f"{identity}\n" for identity in wanted))
-    answers = repository.text(*source, "check-mailmap", "--stdin", stdin=stdin).split("\n")
+    answers = repository.text(*source, "check-mailmap", "--stdin", stdin=as_lines(wanted)).split("\n")
     return dict(zip(wanted, answers, strict=False))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from riskscan.git.repository import Repository, encode
+from riskscan.git.repository import Repository, as_lines
 
 
 def find_commits(repository: Repository, ids: Iterable[str]) -> dict[str, str]:
@@ -21,5 +21,4 @@ def commits_beyond(repository: Repository, tips: Iterable[str], *bases: str) -> 
 
 
 def _rev_list(repository: Repository, revisions: Iterable[str], *options: str) -> list[str]:
-    stdin = encode("".join(f"{revision}\n" for revision in revisions))
-    return repository.text("rev-list", *options, "--stdin", stdin=stdin).split()
+    return repository.text("rev-list", *options, "--stdin", stdin=as_lines(revisions)).split()

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,6 +42,11 @@ def decode(raw: bytes) -> str:
 
 def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
+
+
+def as_lines(items: Iterable[str]) -> bytes:
+    """For a command's `--stdin`."""
+    return encode("".join(f"{item}\n" for item in items))
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from riskscan.errors import RiskscanError
-from riskscan.git.repository import GitError, Repository, decode, encode
+from riskscan.git.repository import GitError, Repository, as_lines, decode, encode
 
 _NAME, _EMAIL = "riskscan", "riskscan@localhost"
 _NO_PERSON = {"GIT_COMMITTER_NAME": _NAME, "GIT_COMMITTER_EMAIL": _EMAIL}  # for a reflog, if one is kept
@@ -59,7 +59,7 @@ class FileSet:
         """The content of each blob; None where the clone lacks it."""
         if not blobs:
             return []
-        stream = io.BytesIO(self.repository.run("cat-file", "--batch", stdin=encode("\n".join(blobs) + "\n")))
+        stream = io.BytesIO(self.repository.run("cat-file", "--batch", stdin=as_lines(blobs)))
         contents: list[bytes | None] = []
         for _ in blobs:
             size = stream.readline().split()[-1]

@@ -8,7 +8,7 @@ from riskscan.git.objects import BlobReader
 from riskscan.git.repository import Repository
 from riskscan.history.cache import Cache, encode_json
 from riskscan.source.languages import MAX_FILE_BYTES, language_of
-from riskscan.source.measure import FileMetrics, FunctionMetrics, measure, measure_version
+from riskscan.source.measure import ABSENT, FileMetrics, FunctionMetrics, measure, measure_version
 from riskscan.workers import Progress, batches, in_parallel
 
 _FILES_PER_TASK = 16
@@ -37,7 +37,7 @@ class Measurements:
 
     def of(self, path: str, blob: str) -> FileMetrics:
         self.prepare([(path, blob)])
-        stored: list[Any] = self._space.get(_key(path, blob)) or [{}, [], "its content is not in this clone"]
+        stored: list[Any] = self._space.get(_key(path, blob)) or [{}, [], ABSENT]
         attributes, functions, problem = stored
         return FileMetrics(attributes, [FunctionMetrics(*function) for function in functions], problem)
 

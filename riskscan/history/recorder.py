@@ -1,6 +1,6 @@
 """Entering commits in the ledger, one mainline commit at a time together with all that it brings in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from riskscan.git.graph import Step
@@ -159,6 +159,16 @@ class Recorder(NamedTuple):
         return entry._replace(
             label=entry.label._replace(is_fix=True, reason=claim.reason, introduced_by=introduced_by)
         )
+
+
+def mainline_batches(steps: Sequence[Step], commits: Iterable[Commit]) -> Iterator[list[tuple[Step, Commit]]]:
+    """What `Recorder.record` takes: each mainline commit, after those that it brings in."""
+    batch = []
+    for step, commit in zip(steps, commits, strict=True):
+        batch.append((step, commit))
+        if step.is_mainline:
+            yield batch
+            batch = []
 
 
 def is_judged(ledger: Ledger, edit: Edit) -> bool:

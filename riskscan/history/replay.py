@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from riskscan.git.graph import Step, first_parent_line, steps_to
 from riskscan.git.objects import BlobReader
 from riskscan.history.cache import Cache, Space, code_version
-from riskscan.history.commits import Commit, CommitReader
+from riskscan.history.commits import CommitReader
 from riskscan.history.ledger import HALF_YEAR, Ledger
-from riskscan.history.recorder import Recorder
+from riskscan.history.recorder import Recorder, mainline_batches
 from riskscan.history.timeline import Timeline, has_segment, segment_tips
 from riskscan.workers import Progress
 
@@ -51,18 +51,16 @@ class Replay:
             return self._open(0, None)
         ledger, steps = self._resume_nearby(tip, start) or self._resume_anywhere(tip, start)
         saved = done = ledger.totals.size
-        batch: list[tuple[Step, Commit]] = []
-        for index, commit in enumerate(self._reader.read([step.sha for step in steps]), 1):
-            batch.append((steps[index - 1], commit))
-            if steps[index - 1].is_mainline:
-                opens_half_year = commit.day // HALF_YEAR > ledger.totals.day // HALF_YEAR
-                self._recorder.record(ledger, batch)
-                batch = []
-                if _ends_segment(ledger.totals.size - saved, len(steps) - index, opens_half_year):
-                    ledger.save()
-                    self._sizes.put(commit.sha, saved := ledger.totals.size)
-            if index % _COMMITS_PER_SEGMENT == 0:
-                self._progress("Reading history", index, len(steps))
+        for batch in mainline_batches(steps, self._reader.read([step.sha for step in steps])):
+            _, commit = batch[-1]
+            opens_half_year = commit.day // HALF_YEAR > ledger.totals.day // HALF_YEAR
+            self._recorder.record(ledger, batch)
+            read = ledger.totals.size - done
+            if _ends_segment(ledger.totals.size - saved, len(steps) - read, opens_half_year):
+                ledger.save()
+                self._sizes.put(commit.sha, saved := ledger.totals.size)
+            if read % _COMMITS_PER_SEGMENT < len(batch):
+                self._progress("Reading history", read, len(steps))
         if ledger.totals.size - done >= _COMMITS_PER_SEGMENT:
             self._cache.drop_unused()
         return ledger

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from riskscan.history.commits import Commit
 from riskscan.history.edits import Edit
 from riskscan.history.ledger import EditRecord, Ledger
-from riskscan.history.messages.verdicts import named_culprits
+from riskscan.history.messages.culprits import named_culprits
 from riskscan.history.owners import UNKNOWN
 
 _REACH = 20

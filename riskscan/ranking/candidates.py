@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from riskscan.attributes.edits import Occasion, edit_values
 from riskscan.attributes.failures import PastChange
-from riskscan.attributes.files import SourceFile, file_values
+from riskscan.attributes.files import file_values
 from riskscan.attributes.static import edit_static_values, file_static_values
 from riskscan.errors import RiskscanError
 from riskscan.git.graph import current_author, steps_to
@@ -19,7 +19,7 @@ from riskscan.history.edits import Edit, read_edits
 from riskscan.history.ledger import Ledger
 from riskscan.ranking.changes import WORKING_TREE, Change
 from riskscan.ranking.results import Skipped
-from riskscan.ranking.skips import TOO_LARGE, distrust, is_worth_reading, skip_reasons
+from riskscan.ranking.skips import distrust, is_worth_reading, skip_reasons, sort_out_tree, unread_reasons
 from riskscan.ranking.workspace import Workspace
 from riskscan.source.measure import FileMetrics
 
@@ -47,6 +47,13 @@ class Candidates(NamedTuple):
     unjudged: Sequence[str] = ()
 
 
+def file_number(ledger: Ledger, file: Candidate) -> int | None:
+    """None for a file without a past."""
+    if file.edit and not file.edit.old_blob:
+        return None
+    return ledger.file_numbers.get(file.edit.old_path if file.edit else file.path)
+
+
 def changed_files(
     workspace: Workspace, ledger: Ledger, change: Change, is_wanted: Callable[[Candidate], bool] | None = None
 ) -> Candidates:
@@ -64,7 +71,7 @@ def changed_files(
         diffs = _diffs(workspace, view, change)
         reasons = skip_reasons(workspace, view, change, diffs)
         unjudged = distrust(workspace, change, diffs, reasons) if workspace.trusted else []
-        reasons |= {path: workspace.roles.skip_reason(path) or TOO_LARGE for path in unread}
+        reasons |= unread_reasons(workspace, unread)
         production = {diff.path for diff in production_diffs(diffs, workspace.roles)}
         read = read_edits([diff for diff in diffs if diff.path in production or diff.path not in reasons])
         edits = [edit for edit in read if edit.path not in reasons]
@@ -85,9 +92,7 @@ def changed_files(
 
 def all_files(workspace: Workspace, ledger: Ledger, commit: str | None) -> Candidates:
     entries = list_tree(workspace.repository, commit) if commit else []
-    diffs = [FileDiff(path, path, [""], blob, not blob, b"") for path, blob in entries]
-    reasons = skip_reasons(workspace, workspace.repository, Change("all", "", commit, None, commit), diffs)
-    sources = [SourceFile(*entry) for entry in entries if entry.path not in reasons]
+    sources, reasons = sort_out_tree(workspace, workspace.repository, entries, commit)
     files = [
         Candidate(*file, values, None)
         for file, values in zip(sources, file_values(ledger, sources), strict=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from riskscan.git.objects import BlobReader
 from riskscan.git.patches import FileDiff
+from riskscan.source.measure import is_binary
 
 
 def as_text(diff: FileDiff, blobs: BlobReader) -> FileDiff | None:
@@ -23,11 +24,6 @@ def as_text(diff: FileDiff, blobs: BlobReader) -> FileDiff | None:
     removed, added = _lines(old), _lines(new)
     head = b"\n@@ -%d,%d +%d,%d @@" % (bool(removed), len(removed), bool(added), len(added))
     return diff._replace(patch=b"\n-".join((head, *removed)) + b"\n+".join((b"", *added)))
-
-
-def is_binary(content: bytes) -> bool:
-    """As git decides it."""
-    return b"\0" in content[:8000]
 
 
 def _lines(content: bytes) -> Sequence[bytes]:

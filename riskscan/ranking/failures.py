@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from riskscan.attributes.failures import FAILURE_NAMES, LAST_CHANGES, PastChange, Traces, failure_values
 from riskscan.history.cache import Space, code_version
 from riskscan.history.ledger import Ledger
-from riskscan.ranking.candidates import Candidates
+from riskscan.ranking.candidates import Candidates, file_number
 from riskscan.ranking.changes import Change
-from riskscan.ranking.plan.evidence import file_number
 from riskscan.ranking.workspace import Workspace
 from riskscan.text import plural
 

@@ -1,22 +1,23 @@
 """Which files are not ranked and why, and which skips a pull request may not bring about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from riskscan.git.objects import BlobReader
+from riskscan.attributes.files import SourceFile
+from riskscan.git.objects import BlobReader, TreeEntry
 from riskscan.git.patches import FileDiff
 from riskscan.git.repository import Repository
 from riskscan.git.worktree import attributes_set
 from riskscan.ranking.changes import Change
-from riskscan.ranking.disguises import as_text, is_binary
+from riskscan.ranking.disguises import as_text
 from riskscan.ranking.inputs import overruled_inputs
 from riskscan.ranking.workspace import Workspace
 from riskscan.source.languages import MAX_FILE_BYTES
+from riskscan.source.measure import ABSENT, TOO_LARGE, is_binary
 from riskscan.source.roles import GENERATED, VENDORED, looks_generated
 from riskscan.text import plural
 
 _LINGUIST = {"linguist-generated": GENERATED, "linguist-vendored": VENDORED}
-TOO_LARGE = f"larger than {MAX_FILE_BYTES >> 20} MiB"
 _LINK = "symbolic link or submodule"
 _DELETED = "deleted"
 _BINARY = "binary"
@@ -27,6 +28,20 @@ def is_worth_reading(workspace: Workspace, path: str) -> bool:
     file = Path(workspace.repository.root, path)
     is_large = file.is_file() and not file.is_symlink() and file.stat().st_size > MAX_FILE_BYTES
     return workspace.roles.skip_reason(path) is None and not is_large
+
+
+def unread_reasons(workspace: Workspace, paths: Iterable[str]) -> dict[str, str]:
+    """For the files that were not worth reading."""
+    return {path: workspace.roles.skip_reason(path) or TOO_LARGE for path in paths}
+
+
+def sort_out_tree(
+    workspace: Workspace, view: Repository, entries: Sequence[TreeEntry], commit: str | None
+) -> tuple[list[SourceFile], dict[str, str]]:
+    """The source files among those of `commit`, or else of the index, and why each other one is skipped."""
+    diffs = [FileDiff(path, path, [""], blob, not blob, b"") for path, blob in entries]
+    reasons = skip_reasons(workspace, view, Change("all", "", commit, None, commit), diffs)
+    return [SourceFile(*entry) for entry in entries if entry.path not in reasons], reasons
 
 
 def skip_reasons(
@@ -45,7 +60,7 @@ def skip_reasons(
     blobs = workspace.blobs if view is workspace.repository else BlobReader(view, MAX_FILE_BYTES)
     for diff in remaining:
         if (content := blobs.read(diff.new_blob)) is None:
-            reasons[diff.path] = "its content is not in this clone"
+            reasons[diff.path] = ABSENT
         elif len(content) > MAX_FILE_BYTES:
             reasons[diff.path] = TOO_LARGE
         elif diff.patch is None or is_binary(content):

@@ -7,10 +7,9 @@ from riskscan.attributes.edits import nearby_writers
 from riskscan.attributes.static import touched_functions
 from riskscan.history.ledger import YEAR, CommitRecord, FileRecord, Ledger, groups_of
 from riskscan.history.recorder import RECENT_CHANGES_KEPT
-from riskscan.ranking.candidates import Candidate
+from riskscan.ranking.candidates import Candidate, file_number
 from riskscan.ranking.failures import broken_tests, false_alarms
-from riskscan.ranking.plan.evidence import file_number
-from riskscan.text import plural
+from riskscan.text import plural, times
 
 _NOTABLE_RATE = 1.3
 _NOTABLE_COMPLEXITY = 6
@@ -111,7 +110,7 @@ def _past_fixes(it: Subject) -> Words:
     fixes = recent or [it.ledger.commits[position] for position in reversed(positions)]
     when = "in the past year" if recent else "before"
     return (
-        f"fixed {_times(len(fixes))} {when}, {'last ' if len(fixes) > 1 else ''}in {fixes[0].sha[:7]}",
+        f"fixed {times(len(fixes))} {when}, {'last ' if len(fixes) > 1 else ''}in {fixes[0].sha[:7]}",
         fixes,
     )
 
@@ -144,7 +143,7 @@ def _young(it: Subject) -> Words:
 def _busy(it: Subject) -> Words:
     if (count := len(it.in_past_year(it.record.recent))) < 2:
         return None
-    return f"changed {'at least ' * (count == RECENT_CHANGES_KEPT)}{_times(count)} in the past year"
+    return f"changed {'at least ' * (count == RECENT_CHANGES_KEPT)}{times(count)} in the past year"
 
 
 def _idle(it: Subject) -> Words:
@@ -165,10 +164,6 @@ def _folder(it: Subject) -> Words:
     rate = it("folder_fix_rate") if it.file.edit else it("folder_fixes") / (it("repository_fixes") or 1)
     folder = groups_of(it.file.path).folder.lstrip("/") or "the top folder"
     return f"{folder} is fixed {rate:.1f} times as often as usual" if rate >= _NOTABLE_RATE else None
-
-
-def _times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
 def _span(days: float) -> str:

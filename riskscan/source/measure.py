@@ -12,6 +12,7 @@ __all__ = ["ATTRIBUTE_NAMES", "FileMetrics", "FunctionMetrics", "measure", "meas
 
 NO_READER = "no static attributes for this language"
 TOO_LARGE = f"larger than {MAX_FILE_BYTES >> 20} MiB"
+ABSENT = "its content is not in this clone"
 TOO_MUCH_CODE = "too many functions or tokens to measure"
 NOT_TEXT = "binary, or saved as UTF-16"
 TOO_SLOW = "measuring it met the time limit"
@@ -20,6 +21,11 @@ UNREADABLE = "lizard could not read it"
 
 BASE_SECONDS = 2.0
 SECONDS_PER_MIB = 8.0
+
+
+def is_binary(content: bytes) -> bool:
+    """As git decides it."""
+    return b"\0" in content[:8000]
 
 
 @cache
@@ -38,7 +44,7 @@ def measure(path: str, content: bytes) -> FileMetrics:
         return _unmeasured(NO_READER)
     if len(content) > MAX_FILE_BYTES:
         return _unmeasured(TOO_LARGE)
-    if content.find(b"\0", 0, 8000) >= 0:  # git's own test
+    if is_binary(content):
         return _unmeasured(NOT_TEXT)
     from riskscan.source.counting import count_attributes
     from riskscan.source.cpu_limit import OutOfTime, cpu_limit

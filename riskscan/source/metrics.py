@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+ANONYMOUS = "(anonymous)"
+"""The name of a function that has none."""
+
 FLOW_COUNTS = (
     "cyclomatic_complexity",
     "essential_complexity",

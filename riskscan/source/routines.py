@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from riskscan.source.metrics import ANONYMOUS
 from riskscan.source.tokens import Scan
 
-_ANONYMOUS = "(anonymous)"
 _BEFORE_A_DECLARATION = frozenset("{};")
 
 
@@ -58,7 +58,7 @@ def find_routines(scan: Scan) -> list[Routine]:
             continue
         first = max(1, min(function.start_line, len(scan.lines)))
         lines = range(first, max(first, min(function.end_line, len(scan.lines))) + 1)
-        name = names.get(first, function.name) or _ANONYMOUS
+        name = names.get(first, function.name) or ANONYMOUS
         on_its_lines = range(_position_of(scan, lines.start), _position_of(scan, lines.stop))
         start = starts.get(id(function), on_its_lines.start)
         stop = min(stops.get(id(function), on_its_lines.stop), on_its_lines.stop)
@@ -83,7 +83,7 @@ def _position_of(scan: Scan, line: int) -> int:
 def _declaration_start(scan: Scan, noticed: int, line_start: int, name: str) -> int:
     """lizard notices a function a token or more late; a named one starts with its statement or line."""
     start = max(noticed - 1, 0)
-    if not name.endswith(_ANONYMOUS):
+    if not name.endswith(ANONYMOUS):
         while start > line_start and scan.tokens[start - 1] not in _BEFORE_A_DECLARATION:
             start -= 1
     return start

@@ -9,16 +9,14 @@ from typing import NamedTuple
 from riskscan.attributes.files import SourceFile
 from riskscan.errors import RiskscanError
 from riskscan.git.objects import list_index, list_tree
-from riskscan.git.patches import FileDiff
 from riskscan.git.presence import commits_beyond
 from riskscan.git.repository import Repository
 from riskscan.git.worktree import everything_staged
-from riskscan.ranking.changes import WORKING_TREE, Change
 from riskscan.ranking.rank import is_within
 from riskscan.ranking.results import Skipped
-from riskscan.ranking.skips import is_worth_reading, skip_reasons
+from riskscan.ranking.skips import is_worth_reading, sort_out_tree, unread_reasons
 from riskscan.ranking.workspace import Workspace
-from riskscan.source.measure import TOO_LARGE, FunctionMetrics
+from riskscan.source.measure import FunctionMetrics
 from riskscan.source.roles import Roles
 
 
@@ -69,14 +67,10 @@ def open_scope(workspace: Workspace, commit: str | None, paths: Sequence[str]) -
         else nullcontext((repository, nothing_unread))
     ) as (view, unread):
         entries = list_index(view) if is_now else list_tree(repository, commit) if commit else []
-        reasons = {
-            path: workspace.roles.skip_reason(path) or TOO_LARGE for path in unread if is_within(path, paths)
-        }
+        reasons = unread_reasons(workspace, (path for path in unread if is_within(path, paths)))
         entries = [entry for entry in entries if is_within(entry.path, paths) and entry.path not in reasons]
-        diffs = [FileDiff(path, path, [""], blob, not blob, b"") for path, blob in entries]
-        change = Change("all", "", commit, None, commit, WORKING_TREE if is_now else None)
-        reasons |= skip_reasons(workspace, view, change, diffs)
-        files = sorted(SourceFile(*entry) for entry in entries if entry.path not in reasons)
+        files, skipped = sort_out_tree(workspace, view, sorted(entries), None if is_now else commit)
+        reasons |= skipped
         for path in paths:
             if path != "." and not any(is_within(p, [path]) for p in (*reasons, *(f.path for f in files))):
                 place = "here, or git ignores it" if is_now else f"in {(commit or 'HEAD')[:7]}"

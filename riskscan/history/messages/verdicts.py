@@ -12,12 +12,9 @@ from riskscan.history.messages.classifier import (
     shipped_weights,
     strongest_sign,
 )
-from riskscan.history.messages.culprits import named_culprits
 from riskscan.history.messages.merges import read_merge
 from riskscan.history.messages.reading import Subject, read_subject, split_message
 from riskscan.history.messages.words import group_of, signs_in, vocabulary
-
-__all__ = ["Verdict", "change_kind", "is_bot", "is_revert", "judge_message", "named_culprits"]
 
 
 class Verdict(NamedTuple):

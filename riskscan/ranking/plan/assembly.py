@@ -7,13 +7,12 @@ from riskscan.git.graph import steps_to
 from riskscan.git.remotes import commit_link_prefix
 from riskscan.history.commits import Commit
 from riskscan.history.ledger import Ledger
-from riskscan.ranking.candidates import Candidate
+from riskscan.ranking.candidates import Candidate, file_number
 from riskscan.ranking.plan.budget import plan_reading
 from riskscan.ranking.plan.companions import PastCommit, Rule, missing_companions, paths_of
 from riskscan.ranking.plan.evidence import (
     earlier_selves,
     file_fixes,
-    file_number,
     function_fixes,
     past_commits,
 )

@@ -7,11 +7,11 @@ from riskscan.history.commits import Commit
 from riskscan.history.edits import Edit
 from riskscan.history.ledger import Ledger
 from riskscan.history.owners import UNKNOWN
-from riskscan.ranking.candidates import Candidate
+from riskscan.ranking.candidates import Candidate, file_number
 from riskscan.ranking.workspace import Workspace
 from riskscan.source.measure import FunctionMetrics
+from riskscan.source.metrics import ANONYMOUS
 
-ANONYMOUS = "(anonymous)"
 _MOST_VERSIONS = 200
 
 Span = tuple[int, int]
@@ -23,13 +23,6 @@ def past_commits(workspace: Workspace, ledger: Ledger, shas: Collection[str]) ->
     if workspace.inputs.model:
         shas = [sha for sha in shas if ledger.position_of(sha) is not None]
     return workspace.commits.read(sorted(shas))
-
-
-def file_number(ledger: Ledger, file: Candidate) -> int | None:
-    """None for a file without a past."""
-    if file.edit and not file.edit.old_blob:
-        return None
-    return ledger.file_numbers.get(file.edit.old_path if file.edit else file.path)
 
 
 def file_fixes(ledger: Ledger, file: Candidate) -> list[int]:

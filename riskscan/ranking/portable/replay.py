@@ -1,14 +1,12 @@
 """Standing a model file's history in for the one that a clone lacks."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from riskscan.attributes.edits import EDIT_NAMES
 from riskscan.attributes.failures import FAILURE_NAMES
-from riskscan.git.graph import Step, merge_base, steps_to
-from riskscan.history.commits import Commit, CommitReader
+from riskscan.git.graph import merge_base, steps_to
 from riskscan.history.ledger import Ledger
-from riskscan.history.recorder import Recorder
+from riskscan.history.recorder import Recorder, mainline_batches
 from riskscan.ranking.model import EDIT_GROUPS, FILE_GROUPS
 from riskscan.ranking.portable.history import restore_history
 from riskscan.ranking.portable.model import PortableModel
@@ -35,7 +33,8 @@ def ledger_from_model(workspace: "Workspace", model: PortableModel, recorder: Re
     restore_history(ledger, history)
     steps = steps_to(repository, tip, exported) if is_behind else []
     if is_behind and workspace.commits.boundary.isdisjoint(step.sha for step in steps if step.is_mainline):
-        _catch_up(ledger, recorder, steps, workspace.commits)
+        for batch in mainline_batches(steps, workspace.commits.read([step.sha for step in steps])):
+            recorder.record(ledger, batch)
     else:
         workspace.note(
             f"This clone lacks the commits between the base and {model.name} ({history['commit'][:7]} of "
@@ -44,15 +43,6 @@ def ledger_from_model(workspace: "Workspace", model: PortableModel, recorder: Re
     ledger.totals.tip = tip
     workspace.knows_authors = False
     return ledger
-
-
-def _catch_up(ledger: Ledger, recorder: Recorder, steps: Sequence[Step], reader: CommitReader) -> None:
-    batch: list[tuple[Step, Commit]] = []
-    for step, commit in zip(steps, reader.read([step.sha for step in steps]), strict=True):
-        batch.append((step, commit))
-        if step.is_mainline:
-            recorder.record(ledger, batch)
-            batch = []
 
 
 def _note_unknown_attributes(workspace: "Workspace", model: PortableModel) -> None:
