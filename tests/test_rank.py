@@ -281,3 +281,11 @@ def test_words_in_strings_are_no_branches(repo):
     repo.stage({"a.js": f"function f(x) {{\n{warnings}  if (x) g()\n}}\n"})
     terms = {term["name"]: term["value"] for term in repo.json("explain", "a.js")["terms"]}
     assert terms["decisions"] == 1
+
+
+def test_a_late_branch_has_one_risk_however_it_is_asked_about(repo):
+    project(repo)
+    repo.git("checkout", "-q", "-b", "topic")
+    append(repo, "core/parser.py", function("late", 4))
+    repo.commit("Add a step", days=400)
+    assert repo.json("rank")["files"] == repo.json("rank", "--base", "main")["files"]

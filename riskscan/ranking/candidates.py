@@ -118,8 +118,9 @@ def _occasion(workspace: Workspace, change: Change) -> Occasion:
     """The date comes from a commit, never the clock, so that the same change always gets the same score."""
     repository = workspace.repository
     day = workspace.commits.one(change.head).day if change.head else 0
-    if workspace.trusted:  # a false date would make every past fix look old
-        day = min(day, workspace.commits.one(workspace.trusted).day + _LONGEST_WAIT_IN_DAYS)
+    # A false date would make every past fix look old.
+    if change.learn_from and (workspace.trusted or change.kind == "branch"):
+        day = min(day, workspace.commits.one(change.learn_from).day + _LONGEST_WAIT_IN_DAYS)
     if change.kind == "staged" or not change.head:
         return Occasion(day, current_author(repository))
     shas = [change.head]
