@@ -101,3 +101,11 @@ def test_generated_headers(header):
 )
 def test_headers_that_only_mention_generation(header):
     assert not looks_generated(header)
+
+
+def test_a_pattern_that_stalls_on_a_long_name_is_stopped(monkeypatch):
+    monkeypatch.setattr("riskscan.source.roles._SECONDS_PER_PATH", 0.1)
+    roles = Roles(exclude=["*a*a*a*b.py"])
+    assert roles.skip_reason("x/abaab.py") == "excluded by settings"
+    with pytest.raises(RiskscanError, match="'exclude' took too long"):
+        roles.skip_reason("a" * 4000 + ".py")

@@ -1,4 +1,4 @@
-"""Stopping a parser that stalls."""
+"""Stopping a parser or a pattern that stalls."""
 
 import signal
 import threading

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from riskscan.errors import RiskscanError
+from riskscan.source.cpu_limit import OutOfTime, cpu_limit
 from riskscan.source.languages import language_of
 
 TEST = "test"
@@ -16,6 +17,8 @@ GENERATED = "generated"
 DOCUMENTATION = "documentation"
 NOT_SOURCE = "not source code"
 EXCLUDED = "excluded by settings"
+
+_SECONDS_PER_PATH = 2.0
 
 # Below a JVM source root, folders are package names and say nothing about a file's role.
 _PACKAGE_FOLDERS = re.compile(r"(?:^|(?<=/))(?:src/\w*[mM]ain/|(?:com|org)/).*")
@@ -105,11 +108,22 @@ def _matcher(setting: str, patterns: Sequence[str]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
     try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
+        spec = GitIgnoreSpec.from_lines(patterns)
     except (ValueError, re.error) as error:
         raise RiskscanError(
             f"The setting '{setting}' has a bad pattern ({error}); write it as in .gitignore."
         ) from error
+
+    def matches(path: str) -> bool:
+        try:
+            with cpu_limit(_SECONDS_PER_PATH):
+                return spec.match_file(path)
+        except OutOfTime:
+            raise RiskscanError(
+                f"A pattern of '{setting}' took too long on the path {path[:40]}...; write it with fewer stars."
+            ) from None
+
+    return matches
 
 
 @lru_cache(maxsize=1 << 14)  # a worker makes new `Roles` for each task
