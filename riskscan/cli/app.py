@@ -1,5 +1,6 @@
 """The `riskscan` command: its subcommands, and the one place where errors are printed."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -78,4 +79,5 @@ def main() -> None:
         sys.exit(2)
     if status == _INTERRUPTED:
         os._exit(_INTERRUPTED)  # Python would wait for the workers' tasks; this way they end with it
+    gc.freeze()  # or Python would search all that a replay made for cycles, on its way out
     sys.exit(status)

@@ -111,11 +111,11 @@ class Ledger:
         """A renamed file keeps its old path too, since other branches may still use it."""
         self.files = Table(timeline, "file", lambda fields: FileRecord(**fields))
         self.activities = Table(timeline, "activity", Activity._make)
-        stored = timeline.load("totals")
-        self.totals = Totals(**stored) if stored else Totals(start, start)
+        self._saved_totals = Table(timeline, "totals", lambda fields: Totals(**fields))
+        self.totals = self._saved_totals.get("") or Totals(start, start)
 
     def save(self) -> None:
-        self.timeline.changed["totals"] = self.totals
+        self._saved_totals[""] = self.totals
         self.timeline.save(self.totals.tip)
 
     def position_of(self, prefix: str) -> int | None:

@@ -1,6 +1,6 @@
 """lizard's results, kept by blob."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -22,16 +22,25 @@ class Measurements:
         self._repository, self._progress = repository, progress
         self._space = cache.space("measurements", measure_version())
 
-    def prepare(self, files: Iterable[File], repository: Repository | None = None) -> None:
-        """Measure, on all cores, whichever of these are new. `repository` is a view that holds their blobs."""
-        missing = [
-            file for key, file in {_key(*file): file for file in files}.items() if not self._space.has(key)
-        ]
+    def prepare(
+        self,
+        files: Iterable[File],
+        repository: Repository | None = None,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> None:
+        """Measure, on all cores, whichever of these are new. `repository` is a view that holds their blobs.
+
+        `meanwhile` is run here while the workers measure, and not at all when nothing is new.
+        """
+        by_key = {_key(*file): file for file in files}
+        missing = [by_key[key] for key in self._space.lacking(list(by_key))]
         tasks = batches(missing, _FILES_PER_TASK)
         for done, results in enumerate(
             in_parallel(partial(_measure_files, repository or self._repository), tasks)
         ):
             self._space.put_encoded(results)
+            if meanwhile and not done:
+                meanwhile()
             if len(tasks) > 1:
                 self._progress("Measuring code", done * _FILES_PER_TASK, len(missing))
 

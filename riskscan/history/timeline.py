@@ -37,7 +37,8 @@ class Timeline:
         self.space = space
         self._chain = self._chain_to(tip)
         self._began_empty = not self._chain
-        self.changed: dict[str, object] = {}
+        self.changed: dict[str, dict[str | int, object]] = defaultdict(dict)
+        """The records to save, by their table's prefix and their key."""
         self._appended: dict[str, bytearray] = defaultdict(bytearray)
 
     def load(self, key: str) -> Any:
@@ -59,7 +60,11 @@ class Timeline:
 
     def save(self, tip: str) -> None:
         """Store everything since the last save as the segment that ends at `tip`."""
-        values = {key: encode_json(value).encode() for key, value in self.changed.items()}
+        values = {
+            f"{prefix}:{key}": encode_json(record).encode()
+            for prefix, records in self.changed.items()
+            for key, record in records.items()
+        }
         values |= {log: bytes(records) for log, records in self._appended.items()}
         with self.space.cache.transaction() as database:
             if has_segment(self.space, tip):  # another run was first, with the same result
@@ -112,4 +117,4 @@ class Table(Generic[Value]):
         return record
 
     def __setitem__(self, key: str | int, record: Value) -> None:
-        self._records[key] = self._timeline.changed[f"{self._prefix}:{key}"] = record
+        self._records[key] = self._timeline.changed[self._prefix][key] = record

@@ -1,7 +1,7 @@
 """From a fix back to the edits that it blames."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from riskscan.history.commits import Commit
@@ -85,9 +85,8 @@ def _distances(ledger: Ledger, commit: Commit) -> dict[int, int]:
     distances: dict[int, int] = {}
     for edit, owners in _owned(ledger, commit):
         on, beside = (edit.rewritten, edit.beside) if touches_code else _any_lines(edit)
-        for line, distance in _spread(on, beside):
-            if 0 <= line < len(owners):
-                distances[owners[line]] = min(distance, distances.get(owners[line], distance))
+        for owner, distance in (*_around(owners, on, 0), *_around(owners, beside, 1)):
+            distances[owner] = min(distance, distances.get(owner, distance))
     return distances
 
 
@@ -100,13 +99,15 @@ def _any_lines(edit: Edit) -> tuple[list[int], list[int]]:
     )
 
 
-def _spread(on: Iterable[int], beside: Iterable[int]) -> Iterator[tuple[int, int]]:
-    """Each line within reach and its distance, which is 0 for those `on` the fix and 1 for those `beside` it."""
-    ring, seen = set(on), set[int]()
-    for distance in range(_REACH + 1):
-        yield from ((line, distance) for line in ring)
-        seen |= ring
-        ring = {line + step for line in ring for step in (-1, 1)}.union(() if distance else beside) - seen
+def _around(owners: Sequence[int], lines: Sequence[int], least: int) -> Iterator[tuple[int, int]]:
+    """The owners within reach of these lines, which are themselves at the distance `least`, and their distances."""
+    touched, reach = set(lines), _REACH - least
+    yield from ((owner, least) for owner in {owners[line] for line in touched if 0 <= line < len(owners)})
+    for line in touched:
+        above = () if line - 1 in touched else owners[max(line - reach, 0) : max(line, 0)][::-1]
+        below = () if line + 1 in touched else owners[line + 1 : line + 1 + reach]
+        for side, gap in ((above, max(line - len(owners), 0)), (below, 0)):
+            yield from ((owner, least + gap + 1 + side.index(owner)) for owner in set(side))
 
 
 def _named_edits(ledger: Ledger, commit: Commit) -> set[int]:

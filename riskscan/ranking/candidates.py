@@ -90,7 +90,9 @@ def changed_files(
     )
 
 
-def all_files(workspace: Workspace, ledger: Ledger, commit: str | None) -> Candidates:
+def all_files(
+    workspace: Workspace, ledger: Ledger, commit: str | None, meanwhile: Callable[[], object]
+) -> Candidates:
     entries = list_tree(workspace.repository, commit) if commit else []
     sources, reasons = sort_out_tree(workspace, workspace.repository, entries, commit)
     files = [
@@ -98,7 +100,9 @@ def all_files(workspace: Workspace, ledger: Ledger, commit: str | None) -> Candi
         for file, values in zip(sources, file_values(ledger, sources), strict=True)
     ]
     skipped = [Skipped(*item) for item in sorted(reasons.items())]
-    return Candidates(_measured(workspace, workspace.repository, files), skipped, ledger.totals.day)
+    return Candidates(
+        _measured(workspace, workspace.repository, files, meanwhile), skipped, ledger.totals.day
+    )
 
 
 def _diffs(workspace: Workspace, view: Repository, change: Change) -> list[FileDiff]:
@@ -135,12 +139,17 @@ def _occasion(workspace: Workspace, change: Change) -> Occasion:
     return Occasion(day, commit.author, commit, claim.says_fix)
 
 
-def _measured(workspace: Workspace, view: Repository, files: list[Candidate]) -> list[Candidate]:
+def _measured(
+    workspace: Workspace,
+    view: Repository,
+    files: list[Candidate],
+    meanwhile: Callable[[], object] | None = None,
+) -> list[Candidate]:
     settings = workspace.settings
     # With too few fixes, log-nb falls back on a model of functions.
     if "static" not in settings.attributes and not settings.functions and settings.learner != "log-nb":
         return files
-    workspace.measurements.prepare(((file.path, file.blob) for file in files), view)
+    workspace.measurements.prepare(((file.path, file.blob) for file in files), view, meanwhile)
     measured = []
     for file in files:
         metrics = workspace.measurements.of(file.path, file.blob)

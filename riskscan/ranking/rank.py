@@ -43,7 +43,11 @@ def assess(workspace: Workspace, change: Change, *, alerts_only: bool = False) -
     """With `alerts_only`, files that can be neither high nor at the gate are dropped before they are measured."""
     ledger = workspace.ledger()
     if change.kind == "all":
-        model, candidates = file_model(workspace, ledger), all_files(workspace, ledger, change.head)
+        # Fitting takes one core, so it is best done while lizard has the others. The model is then cached.
+        candidates = all_files(
+            workspace, ledger, change.head, meanwhile=lambda: file_model(workspace, ledger)
+        )
+        model = file_model(workspace, ledger)
     else:
         model = edit_model(workspace, ledger)
         if change.old and not workspace.gaps.is_everything:
