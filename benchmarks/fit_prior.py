@@ -60,9 +60,10 @@ def fit_prior(histories: Sequence[History], groups: Sequence[str] = ATTRIBUTE_GR
     age, to_bug, _ = map(np.concatenate, zip(*map(outcomes, seen, (h.day for h in histories)), strict=True))
     delay = fit_delay(np.minimum(age, to_bug), np.isfinite(to_bug), None)
     lessons = [edit_lesson(rows, history.day, delay) for rows, history in zip(seen, histories, strict=True)]
-    edits = _pooled(lessons, names_in(EDIT_GROUPS, groups), "code_added")
+    edits = _pooled(lessons, names_in(EDIT_GROUPS, groups), _levels(lessons))
     lessons = [file_lesson(h.files.take(h.day - h.files.facts["day"] >= YEAR), h.day) for h in histories]
-    files = _pooled(lessons, names_in(FILE_GROUPS, groups), "file_lines")
+    # No levels here: some of these attributes describe the repository, and have its level to learn.
+    files = _pooled(lessons, names_in(FILE_GROUPS, groups), 0)
 
     scores: dict[str, list[Sequence[float]]] = {"all": []}
     for history in histories:
@@ -77,16 +78,21 @@ def fit_prior(histories: Sequence[History], groups: Sequence[str] = ATTRIBUTE_GR
     return Prior(edits, files, delay, percentiles)
 
 
-def _pooled(lessons: Sequence[Lesson], names: Sequence[str], size: str) -> AdditiveModel:
+def _levels(lessons: Sequence[Lesson]) -> np.ndarray:
+    """Each row's history's own level for edits of one size, so that no curve learns which history it is from."""
+    y, offset, importance = _joined([lesson.shape for lesson in lessons])
+    history = np.repeat(range(len(lessons)), [len(lesson.rows) for lesson in lessons])
+    sizes = squash(np.concatenate([lesson.rows.attributes["code_added"] for lesson in lessons]))
+    design, zeros = np.c_[np.eye(len(lessons))[history], sizes], np.zeros(len(lessons) + 1)
+    levels = fit_logistic(design, y, zeros, zeros + 0.1, offset, importance)[:-1]
+    return (levels - levels.mean())[history]
+
+
+def _pooled(lessons: Sequence[Lesson], names: Sequence[str], levels: np.ndarray | float) -> AdditiveModel:
     """Weighted naive Bayes, refined."""
     x = np.concatenate([lesson.rows.matrix(names) for lesson in lessons])
     y, offset, importance = _joined([lesson.shape for lesson in lessons])
-    # Each history gets its own level for rows of one size, so that no curve learns which history a row is from.
-    history = np.repeat(range(len(lessons)), [len(lesson.rows) for lesson in lessons])
-    sizes = squash(np.concatenate([lesson.rows.attributes[size] for lesson in lessons]))
-    design, zeros = np.c_[np.eye(len(lessons))[history], sizes], np.zeros(len(lessons) + 1)
-    levels = fit_logistic(design, y, zeros, zeros + 0.1, offset, importance)[:-1]
-    offset = offset + (levels - levels.mean())[history]
+    offset = offset + levels
     model = fit_weighted_bayes(x, y, names, offset=offset, importance=importance, quantiles=QUANTILES)
     model = refine(model, x, y, offset, importance, ridge=3, stiffness=100)
     return calibrate(model, x, *_joined([lesson.level for lesson in lessons]))

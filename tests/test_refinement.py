@@ -3,10 +3,13 @@
 import numpy as np
 import pytest
 
-from riskscan.learn.additive import AdditiveModel, Curve, squash
+from riskscan.attributes.tables import Rows
+from riskscan.learn.additive import AdditiveModel, Curve, probability, squash
 from riskscan.learn.delay import AGES, fit_delay, log_exposure
 from riskscan.learn.logistic import sigmoid
 from riskscan.learn.refinement import refine, starting_point
+from riskscan.ranking.model import shipped_prior
+from riskscan.ranking.training.edits import fit_edit_model
 
 PRIOR = AdditiveModel(-2.0, [Curve("size", [0, 2, 4], [-1, 0, 1], 1.0, 6)])
 
@@ -45,3 +48,26 @@ def test_the_delay_is_recovered_although_most_rows_are_young():
     delay = fit_delay(np.minimum(age, found_after), found_after < age, None)
     assert delay[:7] == pytest.approx([days / 365.25 for days in AGES[:7]], rel=0.1)
     assert log_exposure(np.array([365.25]), delay) == 0
+
+
+def test_one_wide_commit_mended_at_once_does_not_raise_every_risk():
+    def level(mended):
+        days = np.r_[np.linspace(0, 700, 2000), np.full(60, 700.0)]
+        found = np.where(np.arange(len(days)) % 20, np.inf, days + 50)
+        found = np.r_[
+            np.where(found[:2000] < 701, found[:2000], np.inf), np.full(60, 701 if mended else np.inf)
+        ]
+        facts = {
+            "edit": np.arange(len(days)),
+            "position": days,
+            "day": days,
+            "is_observable": np.ones(len(days)),
+        }
+        attributes = {
+            "new_lines": np.full(len(days), 5),
+            "files_changed": np.r_[np.ones(2000), np.full(60, 60)],
+        }
+        rows = Rows(facts | {"found_day": found, "sure_day": found}, attributes)
+        return probability(fit_edit_model(rows, 701, [], shipped_prior()).additive.intercept)
+
+    assert level(mended=True) < 1.15 * level(mended=False)

@@ -1,9 +1,9 @@
 """The change and history attributes of an edit. Training and ranking both get their rows here."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from riskscan.attributes.past import days_since, past_values, rate_values
 from riskscan.history.commits import Commit
@@ -12,17 +12,20 @@ from riskscan.history.ledger import EditRecord, Ledger, author_key, recency
 from riskscan.history.owners import UNKNOWN
 from riskscan.source.languages import language_of
 
-SUMMED_NAMES = ("code_added", "gone_lines", "new_names", "decisions", "calls", "places")
+SUMMED_NAMES = ("code_added", "gone_lines", "tokens", "new_names", "decisions", "calls", "places")
 """Counts that add up over the commits of a branch."""
 MESSAGE_NAMES = ("is_fix", "is_chore", "is_named", "message_length")
 CHANGE_NAMES = (
     *SUMMED_NAMES,
     "new_share",
+    "new_name_share",
     "unrepeated_share",
     "declaration_share",
     "mean_indentation",
     "logic_share",
     "files_changed",
+    "focused_places",
+    "following_lines",
     "is_header",
     *MESSAGE_NAMES,
 )
@@ -33,7 +36,7 @@ HISTORY_NAMES = (
     "area_bug_rate",
     "suffix_bug_rate",
     "age",
-    "authors",
+    "history_days",
     "familiarity",
     "nearby_age",
     "nearby_fixes",
@@ -69,7 +72,7 @@ def edit_values(ledger: Ledger, edits: Sequence[Edit], occasion: Occasion) -> li
     logic = sum(edit.shape.logic_lines for edit in edits)
     said = _message_values(occasion)
     message = occasion.commit.message.lower() if occasion.commit else None
-    return [
+    rows = [
         _content_values(edit)
         | _history_values(ledger, edit, occasion)
         | said
@@ -80,6 +83,20 @@ def edit_values(ledger: Ledger, edits: Sequence[Edit], occasion: Occasion) -> li
         }
         for edit in edits
     ]
+    for row in rows:
+        row |= role_values(row)
+    return rows
+
+
+def role_values(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Scattered edits are risky in the file that holds the idea, and less so in those that only follow it.
+
+    `values` are one edit's numbers, or columns of them.
+    """
+    return {
+        "focused_places": values["places"] / values["files_changed"] ** 0.5,
+        "following_lines": values["gone_lines"] * (1 - values["logic_share"]),
+    }
 
 
 def nearby_writers(ledger: Ledger, edit: Edit) -> list[EditRecord]:
@@ -96,6 +113,7 @@ def _content_values(edit: Edit) -> dict[str, float]:
     code, new = shape.code_added or math.nan, shape.new_lines or math.nan
     return shape._asdict() | {
         "new_share": shape.new_lines / code,
+        "new_name_share": shape.new_names / (shape.names or math.nan),
         "declaration_share": shape.declarations / code,
         "unrepeated_share": shape.unrepeated_lines / new,
         "mean_indentation": shape.indentation / new,

@@ -15,8 +15,11 @@ def past_values(ledger: Ledger, number: int | None, blob: str, day: float) -> di
     return {
         "file_lines": lines,
         "fixes_per_line": 1000 * file.fixes / (lines + 100),
+        "fixes": file.fixes,
         "past_fixes": len(record.fixes),
         "edits": file.edits,
+        "burst": file.burst,
+        "history_days": days_since(ledger.totals.first_day, day),
         "days_since_edit": days_since(record.last_edited, day),
         "age": days_since(ledger.totals.first_day if record.born is None else record.born, day),
         "authors": len(record.authors),

@@ -32,14 +32,16 @@ class Activity(NamedTuple):
     """The square roots of the edits' new lines, with which bugs grow more nearly than with the lines."""
     fixes: float = 0
     bugs: float = 0
+    burst: float = 0
+    """Edits again, but halving in two months, and each less for being one of many in its commit."""
 
     @lru_cache(maxsize=256)  # noqa: B019 (a commit asks for the same few to describe and to count each edit)
     def on(self, day: float) -> "Activity":
-        then, edits, lines, fixes, bugs = self
+        then, edits, lines, fixes, bugs, burst = self
         left = recency(then, day)
         # Dates run a little backwards on merged branches; a long way back means that one date was false.
         latest = then if 0 < then - day < YEAR else day
-        return Activity(latest, edits * left, lines * left, fixes * left, bugs * left)
+        return Activity(latest, edits * left, lines * left, fixes * left, bugs * left, burst * left**6)
 
 
 @dataclass
@@ -137,11 +139,17 @@ class Ledger:
         lines: float = 0,
         fixes: float = 0,
         bugs: float = 0,
+        burst: float = 0,
     ) -> None:
         for key in (file, *groups_of(path)):
             was = self.activity(key, day)
             self.activities[key] = Activity(
-                was.day, was.edits + edits, was.lines + lines, was.fixes + fixes, was.bugs + bugs
+                was.day,
+                was.edits + edits,
+                was.lines + lines,
+                was.fixes + fixes,
+                was.bugs + bugs,
+                was.burst + burst,
             )
 
     def log_numbers(self, log: str, *numbers: float) -> None:

@@ -215,7 +215,8 @@ def _count_edit(ledger: Ledger, number: int, edit: Edit, commit: Commit) -> None
     file.recent = [*file.recent[1 - RECENT_CHANGES_KEPT :], ledger.totals.size]
     ledger.files[number] = file
     if edit.shape.new_lines:
-        ledger.count(number, edit.path, commit.day, edits=1, lines=edit.shape.new_lines**0.5)
+        lines, burst = edit.shape.new_lines**0.5, len(commit.edits) ** -0.5
+        ledger.count(number, edit.path, commit.day, edits=1, lines=lines, burst=burst)
 
 
 def _count_fix(ledger: Ledger, edit: EditRecord, known_at: int, day: float) -> None:

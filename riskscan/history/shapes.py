@@ -48,8 +48,12 @@ class Shape(NamedTuple):
     logic_lines: int = 0
     """New lines that decide, call, assign or return, and declare nothing."""
     declarations: int = 0
+    tokens: int = 0
+    """Names and operators in the new lines."""
+    names: int = 0
+    """How many different ones there are."""
     new_names: int = 0
-    """Different names and operators that the lines which are gone did not have."""
+    """Those of them that the lines which are gone did not have."""
     decisions: int = 0
     gone_decisions: int = 0
     calls: int = 0
@@ -98,7 +102,9 @@ def _shape(hunks: Sequence[NewCode], tokens: Sequence[_Tokens], repeats: Counter
         unrepeated_lines=round(unrepeated, 2),
         logic_lines=len(list(filter(_LOGIC.match, statements))),
         declarations=len(lines) - len(statements),
-        new_names=len(set(new).difference(old)),
+        tokens=len(new),
+        names=len(names := set(new)),
+        new_names=len(names.difference(old)),
         decisions=sum(map(_DECISIONS.__contains__, new)),
         gone_decisions=sum(map(_DECISIONS.__contains__, old)),
         calls=len(_CALL.findall(b"\n".join(statements))),

@@ -5,7 +5,7 @@ import numpy as np
 from riskscan.learn.additive import AdditiveModel
 from riskscan.learn.logistic import fit_logistic
 
-_PENALTIES = np.array([100.0, 8.0])
+_PENALTIES = np.array([300.0, 8.0])
 """How firmly the slope is held at 1, and the shift at 0."""
 
 

@@ -166,6 +166,10 @@ def _folder(it: Subject) -> Words:
     return f"{folder} is fixed {rate:.1f} times as often as usual" if rate >= _NOTABLE_RATE else None
 
 
+def _namesakes(it: Subject) -> Words:
+    return "files with similar names are often fixed" if it("namesake_fix_rate") >= _NOTABLE_RATE else None
+
+
 def _span(days: float) -> str:
     if days < 1:
         return "less than a day"
@@ -180,12 +184,15 @@ def _span(days: float) -> str:
 
 TOPICS = (
     Topic(
-        ("code_added", "new_share", "new_names", "calls", "unrepeated_share", "declaration_share"),
+        (
+            *("code_added", "tokens", "new_names", "calls"),
+            *("new_share", "new_name_share", "unrepeated_share", "declaration_share"),
+        ),
         _much_code,
         _little_code,
     ),
     Topic(("decisions", "mean_indentation"), _branches),
-    Topic(("places", "gone_lines"), _spread),
+    Topic(("places", "gone_lines", "focused_places", "following_lines"), _spread),
     Topic(("logic_share", "files_changed", "is_named"), _main_file, _follower),
     Topic(("is_fix",), lambda it: "is itself a fix, and fixes often need another" if it("is_fix") else None),
     Topic(
@@ -195,7 +202,7 @@ TOPICS = (
     Topic(("nearby_fixes",), _nearby_fixes),
     Topic(("nearby_age",), _fresh_lines),
     Topic(("age",), _young),
-    Topic(("edits", "days_since_edit"), _busy, _idle),
+    Topic(("edits", "burst", "days_since_edit"), _busy, _idle),
     Topic(
         ("file_lines", "halstead_volume"),
         lambda it: f"has {plural(it('file_lines'), 'line')}",
@@ -207,7 +214,8 @@ TOPICS = (
         ("function_complexity", "max_cyclomatic_complexity"),
         _complex_function,
     ),
-    Topic(("folder_fix_rate", "area_bug_rate", "folder_fixes"), _folder),
+    Topic(("folder_fix_rate", "area_bug_rate", "folder_fixes", "neighbour_fix_rate"), _folder),
+    Topic(("namesake_fix_rate",), _namesakes),
     Topic(("test_breaks", "last_changes_broke"), lambda it: broken_tests(it.file.past_changes)),
     Topic(("false_alarm_share",), lambda it: false_alarms(it.file.past_changes)),
 )

@@ -29,7 +29,7 @@ _NOT_SUMMABLE = (
     "halstead_content",
 )
 _COMBINED: dict[str, Callable[[list[float]], float]] = {
-    **dict.fromkeys(("file_lines", "past_fixes", "edits"), sum),
+    **dict.fromkeys(("file_lines", "past_fixes", "edits", "burst"), sum),
     "days_since_edit": min,
     **dict.fromkeys(("age", "authors"), max),
 }

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from riskscan.attributes.edits import MESSAGE_NAMES, SUMMED_NAMES
+from riskscan.attributes.edits import MESSAGE_NAMES, SUMMED_NAMES, role_values
 from riskscan.attributes.static import EDIT_STATIC_NAMES, edit_static_values
 from riskscan.attributes.tables import Columns, Rows, edit_rows, read_log, sample_by_hash
 from riskscan.history.cache import code_version, encode_json
@@ -32,6 +32,8 @@ SAMPLED_LINES = 30_000
 """How much past code lizard measures. Measuring all of it would cost thirty times the rest of training."""
 _SAMPLE_STRIDE = 1000
 _USUAL_MOST_FILES = 30
+_WITHOUT_NEW_CODE = 0.1
+"""How much such an edit shapes the curves. It leaves no line to blame, so it looks clean whatever it broke."""
 _LEAST_REQUESTED_SHARE = 0.2
 
 
@@ -77,7 +79,11 @@ def fit_edit_model(rows: Rows, day: float, names: Sequence[str], prior: Prior) -
 def edit_lesson(rows: Rows, day: float, delay: Sequence[float]) -> Lesson:
     """The sure fixes shape the curves, however late they came. The level counts every fix within a year."""
     age, days_to_bug, importance = outcomes(rows, day)
-    shape = Target(np.isfinite(rows.facts["sure_day"]), log_exposure(age, delay), importance)
+    importance = importance * np.where(rows.attributes["new_lines"] > 0, 1, _WITHOUT_NEW_CODE)
+    # That only some bugs count here must not lower the level. About six in ten are usual.
+    is_sure = np.isfinite(rows.facts["sure_day"])
+    sure_share = (is_sure.sum() + 6) / (np.isfinite(days_to_bug).sum() + 10)
+    shape = Target(is_sure, log_exposure(age, delay) + np.log(sure_share), importance)
     level = Target(days_to_bug <= YEAR, log_exposure(np.minimum(age, YEAR), delay), np.ones(len(rows)))
     return lesson_from(rows, rows.facts["edit"], age, shape, level)
 
@@ -189,4 +195,4 @@ def _as_branches(rows: Rows) -> Rows:
     branches.attributes["files_changed"] = np.bincount(request)[request]
     calls = branches.attributes["calls"]
     branches.attributes["logic_share"] = calls / np.maximum(np.bincount(request, calls)[request], 1)
-    return branches
+    return replace(branches, attributes=branches.attributes | role_values(branches.attributes))

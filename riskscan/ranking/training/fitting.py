@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from riskscan.attributes.tables import Rows, scatter
-from riskscan.history.ledger import YEAR
 from riskscan.learn.additive import AdditiveModel
 from riskscan.learn.calibration import calibrate
 from riskscan.learn.refinement import QUANTILES, refine, starting_point
 
 _RIDGE = 100.0
-_STIFFNESS = 300.0
+_STIFFNESS = 3000.0
 _MOST_CLEAN_ROWS = 8000
+_DAYS_TO_SETTLE = 30
+_LEVEL_HALF_LIFE = 270
 
 
 class Target(NamedTuple):
@@ -55,9 +56,11 @@ def lesson_from(rows: Rows, keys: np.ndarray, age: np.ndarray, shape: Target, le
 def adapt(prior: AdditiveModel, names: Sequence[str], lesson: Lesson) -> AdditiveModel:
     x = lesson.rows.matrix(names)
     model = refine(starting_point(prior, x, names), x, *lesson.shape, ridge=_RIDGE, stiffness=_STIFFNESS)
-    # The level is that of the repository as it is now.
+    # The level is that of the repository as it is now. But a few days say little about a year: one wide
+    # commit that was mended at once would otherwise double every risk for months.
+    timeliness = np.minimum(lesson.age / _DAYS_TO_SETTLE, 1) * 0.5 ** (lesson.age / _LEVEL_HALF_LIFE)
     labels, offset, importance = lesson.level
-    return calibrate(model, x, labels, offset, importance * 0.5 ** (lesson.age / YEAR))
+    return calibrate(model, x, labels, offset, importance * timeliness)
 
 
 def prior_share(lesson: Lesson) -> float:

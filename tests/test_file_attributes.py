@@ -1,0 +1,44 @@
+"""What whole files are described by: their own past, their kin's, and the repository's."""
+
+import pytest
+from histories import function
+
+from riskscan.attributes.kin import namesake_fix_rates, neighbour_fix_rates
+
+
+def history_of(repo):
+    return {row["path"]: row["attributes"] for row in repo.json("metrics", "--attributes", "history")["rows"]}
+
+
+def test_a_file_never_fixed_takes_after_its_folder_and_its_namesakes(repo):
+    names = ("net/json_parser", "net/socket", "ui/css_parser", "ui/button", "ui/label")
+    repo.commit("Start", {f"{name}.py": function(name.replace("/", "_")) for name in names})
+    for turn in range(6):
+        repo.commit("Fix a crash", {"net/json_parser.py": function("net_json_parser") + f"limit = {turn}\n"})
+    found = history_of(repo)
+    assert found["net/socket.py"]["neighbour_fix_rate"] > 1 > found["ui/button.py"]["neighbour_fix_rate"]
+    assert found["ui/css_parser.py"]["namesake_fix_rate"] > found["ui/button.py"]["namesake_fix_rate"]
+    # Its own fixes are no evidence about its kin.
+    assert found["net/json_parser.py"]["neighbour_fix_rate"] < 1
+
+
+def test_folders_that_hold_only_one_folder_add_nothing():
+    paths, fixes, lines = ["a/x.c", "a/y.c", "b/z.c"], [9, 0, 0], [100, 100, 100]
+    deep = [path.replace("a/", "a/src/main/java/") for path in paths]
+    assert neighbour_fix_rates(deep, fixes, lines) == neighbour_fix_rates(paths, fixes, lines)
+
+
+@pytest.mark.parametrize("rates", [neighbour_fix_rates, namesake_fix_rates])
+def test_a_file_without_kin_has_the_usual_rate(rates):
+    assert rates([], [], []) == []
+    assert rates(["1/2.C", "b/y.c"], [5, 0], [0, 0]) == [1, 1]
+
+
+def test_a_burst_halves_in_two_months_and_counts_less_in_a_wide_commit(repo):
+    repo.commit("Start", {"alone.py": function("alone")})
+    repo.commit("Add four", {f"wide{number}.py": function(f"wide{number}") for number in range(4)}, days=0)
+    repo.commit("Say more", {"README.md": "More"}, days=61)
+    found = history_of(repo)
+    assert found["alone.py"]["burst"] == pytest.approx(0.5, abs=0.01)
+    assert found["wide0.py"]["burst"] == pytest.approx(0.25, abs=0.01)
+    assert found["alone.py"]["history_days"] == 61
