@@ -10,20 +10,30 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from corpus import PINS
+from corpus import HELD_OUT, PINS
 from speed_commands import time_commands
 from speed_hooks import time_hooks
-from timing import History, git, peer, scratch_clone, time_git_log, timed
+from timing import Cost, History, git, peer, scratch_clone, time_git_log, timed
 
 PARTS = ("start", "hook", "first", "all", "commands", "action")
 USUAL = ("scrapy+scrapy", "curl+curl", "git+git")
+TURNS = 3
+"""A first run is timed this often, and the middle one counts."""
+
+
+def first_run(folder: Path, *arguments: str) -> Cost:
+    shutil.rmtree(folder / ".git/riskscan", ignore_errors=True)
+    return timed(folder, "riskscan", *arguments)
 
 
 def time_first_run(history: History) -> None:
     with scratch_clone(history) as folder:
-        ours = timed(folder, "riskscan", "rank", "--commit", "HEAD")
+        turns = [
+            (first_run(folder, "rank", "--commit", "HEAD"), *time_git_log(folder, "HEAD^"))
+            for _ in range(TURNS)
+        ]
+        ours, read, theirs = map(median, zip(*turns, strict=True))
         warm = timed(folder, "riskscan", "rank", "--commit", "HEAD")
-        read, theirs = time_git_log(folder, "HEAD^")
         cache = sum(file.stat().st_size for file in (folder / ".git/riskscan").iterdir()) / 1e6
         print(
             f"{history}: first rank of {read:,} commits {ours.seconds:.1f} s, {ours.megabytes:.0f} MB; git log "
@@ -34,7 +44,7 @@ def time_first_run(history: History) -> None:
 def time_whole_repository(history: History, repowise: Path | None) -> None:
     with scratch_clone(history) as folder:
         git(folder, "reset", "-q", "--hard")
-        ours = timed(folder, "riskscan", "rank", "--all").seconds
+        ours = median(first_run(folder, "rank", "--all").seconds for _ in range(TURNS))
         print(f"{history}: first rank --all {ours:.1f} s")
         if repowise:
             theirs = timed(
@@ -75,23 +85,16 @@ def main() -> None:
         "--only",
         nargs="+",
         metavar="CLONE",
-        help=f"any clones, by their paths from the corpus folder; by default those of --pins, or {' '.join(USUAL)}",
-    )
-    parser.add_argument(
-        "--pins",
-        type=Path,
-        metavar="FILE",
-        help="lines of CLONE COMMIT. A clone that is neither here nor in corpus.py is read at its HEAD",
+        default=USUAL,
+        help="any clones, by their paths from the corpus folder. One that corpus.py lacks is read at its HEAD",
     )
     parser.add_argument("--commits", type=int, default=20, help="how many commits to time each hook on")
     arguments = parser.parse_args()
     if not shutil.which("riskscan"):
         parser.error("riskscan is not on PATH")
-    lines = arguments.pins.read_text().splitlines() if arguments.pins else []
-    listed = dict(line.split() for line in lines if line and not line.startswith("#"))
     histories = [
-        History((arguments.corpus / name).resolve(), (PINS | listed).get(name, "HEAD"))
-        for name in arguments.only or listed or USUAL
+        History((arguments.corpus / name).resolve(), (PINS | HELD_OUT).get(name, "HEAD"))
+        for name in arguments.only
     ]
     if "start" in arguments.part:
         time_start()
