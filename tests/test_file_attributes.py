@@ -4,6 +4,10 @@ import pytest
 from histories import function
 
 from riskscan.attributes.kin import namesake_fix_rates, neighbour_fix_rates
+from riskscan.git.repository import Repository
+from riskscan.ranking.inputs import Options
+from riskscan.ranking.questions import Question, answer
+from riskscan.ranking.topics import TOPICS, Subject
 
 
 def history_of(repo):
@@ -42,3 +46,22 @@ def test_a_burst_halves_in_two_months_and_counts_less_in_a_wide_commit(repo):
     assert found["alone.py"]["burst"] == pytest.approx(0.5, abs=0.01)
     assert found["wide0.py"]["burst"] == pytest.approx(0.25, abs=0.01)
     assert found["alone.py"]["history_days"] == 61
+
+
+@pytest.mark.parametrize(("name", "has_namesakes"), [("css_parser.py", True), ("zebra.py", False)])
+def test_a_shared_suffix_alone_is_not_called_a_similar_name(repo, name, has_namesakes):
+    def reason(workspace, assessment):
+        [file] = (file for file in assessment.candidates.files if file.path == name)
+        [topic] = (topic for topic in TOPICS if "namesake_fix_rate" in topic.names)
+        assert file.values["namesake_fix_rate"] > 2
+        return topic.raises(Subject(file, assessment.ledger, assessment.candidates.day, {}))
+
+    parsers = [f"{kind}_parser.py" for kind in ("json", "xml", "yaml", "toml")]
+    quiet = {f"{letter}.js": f"call({letter});\n" * 300 for letter in "abcd"}
+    repo.commit("Start", quiet | {path: function(path[:-3]) for path in (*parsers, name)})
+    for turn in range(4):
+        repo.commit("Fix a crash", {path: function(path[:-3]) + f"limit = {turn}\n" for path in parsers})
+    said = answer(
+        Repository.discover(repo.path), Question(all=True), Options({"attributes": "history"}), reason
+    )
+    assert bool(said) == has_namesakes

@@ -57,6 +57,11 @@ def namesake_fix_rates(paths: Sequence[str], fixes: Sequence[float], lines: Sequ
     return [math.prod(tally.rate_of_others(word, file) for word in its) for file, its in enumerate(words)]
 
 
+def stem_fix_rates(paths: Sequence[str], fixes: Sequence[float], lines: Sequence[float]) -> list[float]:
+    """The same without the suffixes, which tell of risk but do not make two names similar."""
+    return namesake_fix_rates([path.rpartition("/")[2].partition(".")[0] for path in paths], fixes, lines)
+
+
 @lru_cache(maxsize=1 << 16)  # each past tree has nearly the same paths
 def _folders(path: str) -> list[str]:
     """From the top down. The files of the top folder itself form one too."""

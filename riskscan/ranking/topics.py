@@ -167,7 +167,7 @@ def _folder(it: Subject) -> Words:
 
 
 def _namesakes(it: Subject) -> Words:
-    return "files with similar names are often fixed" if it("namesake_fix_rate") >= _NOTABLE_RATE else None
+    return "files with similar names are often fixed" if it("stem_fix_rate") >= _NOTABLE_RATE else None
 
 
 def _span(days: float) -> str:
