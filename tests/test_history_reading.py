@@ -34,6 +34,15 @@ def test_git_shows_the_lines_of_every_production_file(repo, settings, read):
     assert set(commit.other_paths) == set(paths) - set(read)
 
 
+@pytest.mark.parametrize("folder", ["lib/tests", "tests", "doc", "old"])
+def test_a_file_that_moves_out_of_a_skipped_folder_shows_its_new_lines(repo, folder):
+    repo.commit("Start", {f"{folder}/a.py": function("a")})
+    repo.git("mv", f"{folder}/a.py", "a.py")
+    sha = repo.commit("Ship the helper", {"a.py": function("a") + "limit = 1\n"})
+    [edit] = in_history(repo, lambda workspace: workspace.commits.one(sha), exclude=["old/"]).edits
+    assert (edit.old_path, edit.hunks) == (f"{folder}/a.py", [[6, 0, 6, 1]])
+
+
 @pytest.mark.parametrize(("model", "part"), [(edit_model, "edits"), (file_model, "files")])
 def test_static_curves_are_learned_only_when_another_group_is_off(repo, model, part):
     def usual_density(additive):
