@@ -67,9 +67,11 @@ def fit_prior(histories: Sequence[History], groups: Sequence[str] = ATTRIBUTE_GR
 
     scores: dict[str, list[Sequence[float]]] = {"all": []}
     for history in histories:
-        for kind, recent in recent_scores(edits, history.edits, history.changes, history.size).items():
+        # These set the levels in short histories, which lack this attribute.
+        edit_table, file_table = (rows.without("history_days") for rows in (history.edits, history.files))
+        for kind, recent in recent_scores(edits, edit_table, history.changes, history.size).items():
             scores.setdefault(kind, []).append(recent)
-        scores["all"].append(files.log_odds(history.files.matrix(files.names)))
+        scores["all"].append(files.log_odds(file_table.matrix(files.names)))
     # The percentiles of a middling history: pooled, those with the largest changes would set every cut.
     percentiles = {
         kind: np.median([np.percentile(one, range(101)) for one in each], axis=0).round(3).tolist()

@@ -45,7 +45,14 @@ def test_a_burst_halves_in_two_months_and_counts_less_in_a_wide_commit(repo):
     found = history_of(repo)
     assert found["alone.py"]["burst"] == pytest.approx(0.5, abs=0.01)
     assert found["wide0.py"]["burst"] == pytest.approx(0.25, abs=0.01)
-    assert found["alone.py"]["history_days"] == 61
+
+
+def test_a_shallow_clone_is_not_taken_for_a_young_project(repo, tmp_path):
+    repo.commit("Start", {"a.py": function("a")})
+    repo.commit("Go on", {"b.py": function("b")}, days=400)
+    repo.commit("Go further", {"c.py": function("c")})
+    assert history_of(repo)["a.py"]["history_days"] == 401
+    assert "history_days" not in history_of(repo.clone(tmp_path / "shallow", "--depth=2"))["a.py"]
 
 
 @pytest.mark.parametrize(("name", "has_namesakes"), [("css_parser.py", True), ("zebra.py", False)])

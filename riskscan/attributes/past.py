@@ -7,11 +7,15 @@ import math
 
 from riskscan.history.ledger import Activity, FileRecord, Ledger, groups_of
 
+_SHORTEST_TELLING_SPAN = 180
+"""Days. Young projects have more bugs, but a shorter history is as likely a shallow clone of an old one."""
+
 
 def past_values(ledger: Ledger, number: int | None, blob: str, day: float) -> dict[str, float]:
     record = ledger.files[number] if number else FileRecord(None if blob else day)
     file = ledger.activity(number, day) if number else Activity()
     lines = ledger.owners.version(blob).length
+    span = days_since(ledger.totals.first_day, day)
     return {
         "file_lines": lines,
         "fixes_per_line": 1000 * file.fixes / (lines + 100),
@@ -19,7 +23,7 @@ def past_values(ledger: Ledger, number: int | None, blob: str, day: float) -> di
         "past_fixes": len(record.fixes),
         "edits": file.edits,
         "burst": file.burst,
-        "history_days": days_since(ledger.totals.first_day, day),
+        "history_days": span if span >= _SHORTEST_TELLING_SPAN else math.nan,
         "days_since_edit": days_since(record.last_edited, day),
         "age": days_since(ledger.totals.first_day if record.born is None else record.born, day),
         "authors": len(record.authors),

@@ -40,6 +40,11 @@ class Rows:
             )
         )
 
+    def without(self, *names: str) -> "Rows":
+        return replace(
+            self, attributes={n: column for n, column in self.attributes.items() if n not in names}
+        )
+
     def known_at(self, size: int) -> "Rows":
         """The rows of the first `size` commits, with only the bugs that were found by then."""
         rows = self.take(self.facts["position"] < size)

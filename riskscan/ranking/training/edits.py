@@ -50,7 +50,7 @@ def train_edit_model(workspace: Workspace, ledger: Ledger, prior: Prior) -> Mode
     model = fit_edit_model(rows, day, [*names_in(EDIT_GROUPS, workspace.settings.attributes), *tests], prior)
     scores = recent_scores(model.additive, rows, read_log(ledger, "changes", CHANGE_FIELDS), size)
     # Levels are relative, so the prior's cuts move with whatever moved every score.
-    shift = _mean_log_odds(model.additive, rows) - _mean_log_odds(prior.edits, rows)
+    shift = _mean_log_odds(model.additive, rows) - _mean_log_odds(prior.edits, rows.without("history_days"))
     cuts = {
         kind: cuts_for(
             scores[kind], workspace.settings.alert_rate, [score + shift for score in prior.scores[kind]]
@@ -146,9 +146,6 @@ def recent_scores(model: TableScorer, rows: Rows, changes: Columns, size: int) -
     positions = changes["position"][is_past][-RECENT_CHANGES:]
     requests = _recent_requests({name: column[is_past] for name, column in changes.items()})
     commits = rows.take(np.isin(rows.facts["position"], positions))
-    unsaid = Rows(
-        commits.facts, {name: c for name, c in commits.attributes.items() if name not in MESSAGE_NAMES}
-    )
     branches = _as_branches(rows.take(np.isin(rows.facts["request"], requests)))
 
     def highest(rows: Rows, unit: str, units: np.ndarray) -> list[float]:
@@ -160,7 +157,7 @@ def recent_scores(model: TableScorer, rows: Rows, changes: Columns, size: int) -
 
     return {
         "commit": highest(commits, "position", positions),
-        "staged": highest(unsaid, "position", positions),
+        "staged": highest(commits.without(*MESSAGE_NAMES), "position", positions),
         "branch": highest(branches, "request", requests),
     }
 
