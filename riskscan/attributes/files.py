@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from riskscan.attributes.kin import namesake_fix_rates, neighbour_fix_rates, stem_fix_rates
+from riskscan.attributes.kin import namesake_fix_rates, neighbour_fix_rates
 from riskscan.attributes.past import past_values
 from riskscan.history.ledger import Ledger, groups_of, recency
 from riskscan.source.languages import language_of
@@ -40,12 +40,7 @@ def file_values(ledger: Ledger, files: list[SourceFile]) -> list[dict[str, float
     day, paths = ledger.totals.day, [file.path for file in files]
     rows = [past_values(ledger, ledger.file_numbers.get(path), blob, day) for path, blob in files]
     lines, recent, ever = ([row[name] for row in rows] for name in ("file_lines", "fixes", "past_fixes"))
-    kin = zip(
-        neighbour_fix_rates(paths, recent, lines),
-        namesake_fix_rates(paths, ever, lines),
-        stem_fix_rates(paths, ever, lines),
-        strict=True,
-    )
+    kin = zip(neighbour_fix_rates(paths, recent, lines), namesake_fix_rates(paths, ever, lines), strict=True)
 
     # A short history has had less time to fill its counts, which is no sign of calm.
     filled = 1 - recency(min(ledger.totals.first_day, day - _SHORTEST_HISTORY_IN_DAYS), day)
@@ -54,13 +49,12 @@ def file_values(ledger: Ledger, files: list[SourceFile]) -> list[dict[str, float
         group: 100 * ledger.activity(group, day).fixes / size / filled for group, size in sizes.items()
     }
     whole = ledger.activity("", day)
-    for row, path, (neighbours, namesakes, stems) in zip(rows, paths, kin, strict=True):
+    for row, path, (neighbours, namesakes) in zip(rows, paths, kin, strict=True):
         language, groups = language_of(path), groups_of(path)
         row |= {
             "is_header": bool(language and language.is_header),
             "neighbour_fix_rate": neighbours,
             "namesake_fix_rate": namesakes,
-            "stem_fix_rate": stems,  # no model input; a reason rests on it
             "folder_fixes": per_100_files[groups.folder],
             "repository_fixes": per_100_files[groups.repository],
             "repository_edits": 100 * whole.edits / len(files) / filled,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from riskscan.attributes.edits import Occasion, edit_values
 from riskscan.attributes.failures import PastChange
 from riskscan.attributes.files import file_values
+from riskscan.attributes.kin import stem_fix_rates
 from riskscan.attributes.static import edit_static_values, file_static_values
 from riskscan.errors import RiskscanError
 from riskscan.git.graph import current_author, steps_to
@@ -95,9 +96,16 @@ def all_files(
 ) -> Candidates:
     entries = list_tree(workspace.repository, commit) if commit else []
     sources, reasons = sort_out_tree(workspace, workspace.repository, entries, commit)
+    rows = file_values(ledger, sources)
+    # A reason rests on this. It is no model input, so past trees go without it.
+    stems = stem_fix_rates(
+        [file.path for file in sources],
+        [row["past_fixes"] for row in rows],
+        [row["file_lines"] for row in rows],
+    )
     files = [
-        Candidate(*file, values, None)
-        for file, values in zip(sources, file_values(ledger, sources), strict=True)
+        Candidate(*file, row | {"stem_fix_rate": stem}, None)
+        for file, row, stem in zip(sources, rows, stems, strict=True)
     ]
     skipped = [Skipped(*item) for item in sorted(reasons.items())]
     return Candidates(
