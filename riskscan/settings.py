@@ -39,11 +39,16 @@ class Settings:
         """With the values of the file `source`, or of the command line. None leaves a setting as it is."""
         changes: dict[str, Any] = {}
         for written, value in values.items():
-            name = written.lower().replace("_", "-")
+            name = _spelt(written)
             if name not in _READERS:
                 from difflib import get_close_matches
 
-                cure = next((f"did you mean '{n}'?" for n in get_close_matches(name, _READERS)), "remove it.")
+                cure = (
+                    "remove it, or put the settings under [tool.riskscan]."
+                    if isinstance(value, dict)
+                    else "remove it."
+                )
+                cure = next((f"did you mean '{n}'?" for n in get_close_matches(name, _READERS)), cure)
                 raise RiskscanError(f"{source} has an unknown setting '{written}'; {cure}")
             read, expected = _READERS[name]
             try:
@@ -66,15 +71,33 @@ def parse_settings(content: bytes, source: str) -> dict[str, Any]:
         document = tomllib.loads(content.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise RiskscanError(f"{source} is not valid TOML in UTF-8 ({error}); correct it.") from None
-    tools = _entry(document, "tool")
-    values = _entry(tools, "riskscan", {}) if isinstance(tools, dict) else {} if is_shared else document
-    if not isinstance(values, dict):
+    values: dict[str, Any] | None = _entry(_entry(document, "tool"), "riskscan")
+    if values is None:
+        values = {} if is_shared else document
+    elif not isinstance(values, dict):
         raise RiskscanError(f"tool.riskscan in {source} is not a table; write it as [tool.riskscan].")
+    elif not is_shared and (stray := [name for name in document if _spelt(name) in _READERS]):
+        raise RiskscanError(f"'{stray[0]}' in {source} is outside [tool.riskscan]; move it there.")
+    _check_components(_entry(values, "components"), source)
     return values
 
 
-def _entry(table: Mapping[str, Any], name: str, default: object = None) -> Any:
-    return next((value for key, value in table.items() if key.lower() == name), default)
+def _check_components(components: object, source: str) -> None:
+    """A setting added at the end of the file falls into this table. A plain word may well name a component."""
+    for written in components if isinstance(components, dict) else ():
+        if (name := _spelt(written)) in _READERS and ("-" in name or name == "exclude"):
+            raise RiskscanError(
+                f"'{written}' in {source} would name a component; move it above the components table."
+            )
+
+
+def _spelt(name: str) -> str:
+    return name.lower().replace("_", "-")
+
+
+def _entry(table: object, name: str) -> Any:
+    entries = table.items() if isinstance(table, dict) else ()
+    return next((value for key, value in entries if key.lower() == name), None)
 
 
 def _require(value: Any, holds: object) -> Any:
@@ -100,6 +123,7 @@ def _pattern(value: Any) -> Any:
         re.compile(_text(value))
     except (re.error, RecursionError, OverflowError) as error:
         raise ValueError(value) from error
+    _require(value, "\b" not in value)  # in TOML's double quotes, \b is a backspace
     # Counted repeats are written out in memory, and nested ones multiply.
     counts = re.findall(r"\{(\d+)(?:,\d*)?\}", "".join(value.split()))
     return _require(value, math.prod(max(int(count), 1) for count in counts) <= _MOST_REPEATS)
@@ -149,7 +173,7 @@ _READERS: dict[str, tuple[Callable[[Any], object], str]] = {
     "default-branch": (_text, "a branch name"),
     "include": (_path_patterns, _PATTERNS),
     "exclude": (_path_patterns, _PATTERNS),
-    "fix-pattern": (_pattern, "a regular expression without huge repeat counts"),
+    "fix-pattern": (_pattern, "a regular expression in single quotes, without huge repeat counts"),
     "fix-commits": (_commit_ids, _IDS),
     "not-fix-commits": (_commit_ids, _IDS),
     "fixes": (_text, "a file's path"),
