@@ -47,6 +47,11 @@ def test_jiras_export_has_its_keys_second_and_repeats_columns():
     assert read("commit,key\nabcdef1,PROJ-1\n") == ("abcdef1",)
 
 
+def test_jiras_row_numbers_are_no_commit_ids():
+    assert read("Issue id,Issue key\n13012345,PROJ-1\n13012399,PROJ-2\n") == KEYS
+    assert read("commit,key\n1234567,PROJ-1\nabcdef1,PROJ-2\n") == ("1234567", "abcdef1")
+
+
 def test_whatever_the_other_cells_hold_the_keys_are_the_same():
     chance = random.Random(0)
     pieces = [*',;\t|"\n\r #x\u2028', "\r\n", "PROJ-9", "abcdef1"]

@@ -44,7 +44,9 @@ def _key_cells(rows: Sequence[Row]) -> list[tuple[int, str]]:
         names = [column_name(cell) for cell in row.cells]
         if column := next((names.index(name) for name in _KEY_COLUMNS if name in names), None):
             below = [each for each in rows[index + 1 :] if not _is_comment(each, column)]
-            if below and _ENTRY.fullmatch(below[0].cells[0]):
+            firsts = [each.cells[0] for each in below]
+            # A tracker's own row numbers, such as Jira's "Issue id", only look like commit ids.
+            if firsts and _ENTRY.fullmatch(firsts[0]) and not all(map(str.isdecimal, firsts)):
                 break
             # A row that is cut short has no key, and is refused.
             return [(line, cells[column] if column < len(cells) else "?") for line, cells in (row, *below)]
