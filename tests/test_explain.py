@@ -45,6 +45,8 @@ def test_the_printed_figures_add_up_too(repo, fixes):
 def test_a_path_without_a_score(repo, fixes):
     for path, cause in (("idle.py", "is not in the change"), ("notes.md", "skipped"), ("src", "is a folder")):
         assert cause in repo.riskscan("explain", path, expect=2).stderr
+    # A command with the path from the root would not work here.
+    assert "rank src" not in repo.riskscan("explain", ".", cwd=repo.path / "src", expect=2).stderr
     assert "not among the files at HEAD" in repo.riskscan("explain", "typo.py", "--all", expect=2).stderr
     notes = repo.riskscan("rank", "idle.py", "src", "notes.md").stderr
     assert re.findall(r"(\S+) is not in the change", notes) == ["idle.py"]

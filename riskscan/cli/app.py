@@ -70,7 +70,7 @@ def main() -> None:
         if message.startswith("Usage:"):  # no command was given
             print(message, file=sys.stderr)
         else:
-            note(f"{message.replace('Value error, ', '').rstrip('.')}; see --help.")
+            note(f"{message} See --help." if message.endswith("?") else f"{message.rstrip('.')}; see --help.")
         sys.exit(2)
     except Exception as error:
         if os.environ.get("RISKSCAN_DEBUG") and not isinstance(error, RiskscanError | OSError):

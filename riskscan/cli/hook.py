@@ -30,7 +30,10 @@ def install(
     folder, program = HookFolder(repository), _hook_program()
     # First, so that settings which would fail every commit leave no hook behind.
     with progress_bar() as progress:
-        learned = with_history(repository, Options(), training_summary, progress)
+        learned, notes = with_history(
+            repository, Options(), lambda workspace: (training_summary(workspace), workspace.notes), progress
+        )
+    note(*notes)
     for script, earlier in folder.install(ALL_HOOKS if pre_push else COMMIT_HOOKS, program):
         print(f"Installed {_shown(script)}")
         if earlier:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from riskscan.cli import options as shared
-from riskscan.cli.output import progress_bar, write_report
+from riskscan.cli.output import note, progress_bar, write_report
 
 
 def labels(
@@ -27,5 +27,11 @@ def labels(
 
     given = Options({"fixes": fixes, "history": history}, config)
     with progress_bar() as progress:
-        commits = with_history(Repository.discover(), given, labelled_commits, progress)
+        commits, notes = with_history(
+            Repository.discover(),
+            given,
+            lambda workspace: (labelled_commits(workspace), workspace.notes),
+            progress,
+        )
+    note(*notes)
     write_report((formats.as_json if format == "json" else formats.as_table)(commits, top), output)

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
+from riskscan.cli.output import check_folder
+
 
 class TableOrJson(StrEnum):
     table = "table"
@@ -19,7 +21,10 @@ STUDY_LEARNERS = (
 
 FORMAT = Option("--format", case_sensitive=False, help="How to write the report.")
 PlainFormat = Annotated[TableOrJson, FORMAT]
-Output = Annotated[Path | None, Option(metavar="FILE", help="Write the report here instead of to stdout.")]
+Output = Annotated[
+    Path | None,
+    Option(metavar="FILE", callback=check_folder, help="Write the report here instead of to stdout."),
+]
 Learner = Annotated[str | None, Option(metavar="NAME", help="weighted-nb (the default) or log-nb.")]
 Attributes = Annotated[str | None, Option(metavar="GROUPS", help="Some of static,change,history,tests.")]
 Fixes = Annotated[

@@ -21,6 +21,15 @@ def note(*messages: str) -> None:
             print(f"riskscan: {printable(message)}", file=sys.stderr)
 
 
+def check_folder(output: Path | None) -> Path | None:
+    """Before the work starts, since a study or a backtest can take minutes."""
+    if output and not output.parent.is_dir():
+        raise RiskscanError(
+            f"{output} could not be written, as there is no folder {output.parent}; make it first."
+        )
+    return output
+
+
 def write_report(report: "str | RenderableType", output: Path | None = None) -> None:
     """Send a report to stdout or, whole or not at all, to a file. Plain text goes out as UTF-8, unchanged."""
     if str(output) == "-":

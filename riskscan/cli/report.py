@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from riskscan.cli import options as shared
-from riskscan.cli.output import note, progress_bar, write_report
+from riskscan.cli.output import check_folder, note, progress_bar, write_report
 
 
 def report(
-    output: Annotated[Path, typer.Option(metavar="FILE", help="Write the page here.")],
+    output: Annotated[Path, typer.Option(metavar="FILE", callback=check_folder, help="Write the page here.")],
     staged: shared.Staged = False,
     base: shared.Base = None,
     head: shared.Head = None,

@@ -26,7 +26,10 @@ def study(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="ARFF or CSV tables with a class.")],
     protocol: Annotated[
         Protocol,
-        typer.Option(help="Which paper to follow. For herzig, the files are consecutive milestones."),
+        typer.Option(
+            case_sensitive=False,
+            help="Which paper to follow. For herzig, the files are consecutive milestones.",
+        ),
     ] = Protocol.menzies,
     learner: Annotated[
         list[str] | None,
@@ -74,13 +77,14 @@ def study(
     datasets = load_datasets(files, class_column, ignore or ())
     if drop_duplicates:
         datasets = [data.without_repeats() for data in datasets]
+    learners = [name.lower() for name in learner or ()]
     found: menzies.MenziesStudy | herzig.HerzigStudy
     with progress_bar() as progress:
         if protocol is Protocol.herzig:
-            found = herzig.run_herzig(datasets, learner or (), repeats or herzig.SPLITS, seed, progress)
+            found = herzig.run_herzig(datasets, learners, repeats or herzig.SPLITS, seed, progress)
         else:
             repeats, folds = repeats or menzies.REPEATS, folds or menzies.FOLDS
-            found = menzies.run_menzies(datasets, learner or (), repeats, folds, seed, select, progress)
+            found = menzies.run_menzies(datasets, learners, repeats, folds, seed, select, progress)
     note(*(message for data in datasets for message in data.notes), *found.notes)
     renderers = {"table": study_table.render, "json": formats.as_json, "csv": formats.as_csv}
     write_report(renderers[format](found), output)

@@ -51,7 +51,8 @@ def import_results(
         str | None, typer.Option(help="ISO 8601; by default the report's time, else now.")
     ] = None,
     outcome: Annotated[
-        GateOutcome | None, typer.Option(help="How the gate itself ended; by default as its tests did.")
+        GateOutcome | None,
+        typer.Option(case_sensitive=False, help="How the gate itself ended; by default as its tests did."),
     ] = None,
     format: shared.PlainFormat = shared.TableOrJson.table,
 ) -> None:
@@ -114,7 +115,9 @@ def pull(remote: Remote = "origin") -> None:
 
 @app.command()
 def overrule(
-    verdict: Annotated[Verdict, typer.Argument(help="'auto' hands the decision back to the evidence.")],
+    verdict: Annotated[
+        Verdict, typer.Argument(case_sensitive=False, help="'auto' hands the decision back to the evidence.")
+    ],
     run: Annotated[str, typer.Option(metavar="ID", help="The run that failed.")],
     gate: Annotated[str | None, typer.Option(help="Only this gate's failures.")] = None,
     suite: Annotated[str | None, typer.Option(help="Only this suite's failures.")] = None,

@@ -1,17 +1,20 @@
 """`riskscan train`."""
 
+from os.path import realpath
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from riskscan.cli import options as shared
-from riskscan.cli.output import note, progress_bar, write_report
+from riskscan.cli.output import check_folder, note, progress_bar, write_report
+from riskscan.errors import RiskscanError
 
 
 def train(
     export: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write a model for `rank --model`.")
+        Path | None,
+        typer.Option(metavar="FILE", callback=check_folder, help="Also write a model for `rank --model`."),
     ] = None,
     format: shared.PlainFormat = shared.TableOrJson.table,
     output: shared.Output = None,
@@ -29,6 +32,10 @@ def train(
     from riskscan.ranking.questions import with_history
     from riskscan.ranking.training.summary import training_summary
 
+    if export and output and realpath(export) == realpath(output):
+        raise RiskscanError(
+            "The summary would overwrite the model; give --output another place than --export."
+        )
     given = Options(
         {"learner": learner, "attributes": attributes, "fixes": fixes, "history": history}, config
     )

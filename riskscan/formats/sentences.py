@@ -12,7 +12,8 @@ _MOST_NAMED = 3
 def verdict(ranking: Ranking) -> str:
     if not ranking.files:
         among = "among the chosen paths " if ranking.is_narrowed else ""
-        return f"Nothing to rank {among}in {ranking.description}."
+        place = "the whole repository" if ranking.kind == "all" else ranking.description
+        return f"Nothing to rank {among}in {place}."
     files = plural(len(ranking.files), "chosen file" if ranking.is_narrowed else "file")
     if ranking.kind == "all":
         expected = sum(file.risk for file in ranking.files)

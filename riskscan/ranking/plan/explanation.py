@@ -60,7 +60,7 @@ def _why_unscored(assessment: Assessment, path: str) -> str:
     if any(
         is_within(other, [path]) for other in (*skipped, *(file.path for file in assessment.candidates.files))
     ):
-        return f"{path} is a folder; name one file in it, or use `riskscan rank {path}`."
+        return f"{path} is a folder; name one file in it, or give the folder to `riskscan rank`."
     return not_in_change(assessment.change, path)
 
 
