@@ -105,12 +105,10 @@ def rank() -> None:
     write_report(ranking_json.render(ranking, None), json)
     write_report(ranking_sarif.render(ranking, settings.top), sarif)
     write_report(ranking_github.summary(ranking, settings.top, ranking_github.LARGEST_COMMENT), comment)
-    # A job without a change ranks the whole repository, in which a tenth of the files are always high.
-    crossed = ranking.kind != "all" and ranking.crosses(settings.fail_on)
     set_outputs(
         risk=ranking.risk,
         level=ranking.level,
-        crossed=str(crossed).lower(),
+        crossed=str(ranking.crosses(settings.fail_on)).lower(),
         json=json,
         sarif=sarif,
         comment=comment,

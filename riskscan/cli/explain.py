@@ -37,12 +37,13 @@ def explain(
     """
     from riskscan.formats import explanation, explanation_table
     from riskscan.git.repository import Repository
+    from riskscan.ranking.gaps import offering_a_model
     from riskscan.ranking.inputs import Options
     from riskscan.ranking.plan.explanation import explain_file
     from riskscan.ranking.questions import Question, answer, paths_from_root
 
     repository = Repository.discover()
-    [wanted] = paths_from_root(repository, [path])
+    [wanted] = paths_from_root(repository, [path], commit or head)
     given = {
         "model": model,
         "learner": learner,
@@ -59,6 +60,6 @@ def explain(
             lambda workspace, assessment: explain_file(workspace, assessment, wanted),
             progress,
         )
-    note(*explained.ranking.notes)
+    note(*offering_a_model(explained.ranking.notes))
     renderers = {"json": explanation.as_json, "markdown": explanation.as_markdown}
     write_report(renderers.get(format, explanation_table.render)(explained), output)

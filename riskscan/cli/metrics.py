@@ -63,7 +63,7 @@ def metrics(
 
     repository = Repository.discover()
     request = request_for(level, "tests" if release and attributes is None else attributes)._replace(
-        paths=paths_from_root(repository, paths or ()),
+        paths=paths_from_root(repository, paths or (), as_of or release),
         as_of=None if as_of is None else repository.resolve(as_of),
         since=None if since is None else repository.resolve(since),
     )

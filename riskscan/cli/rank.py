@@ -53,13 +53,15 @@ def rank(
     With no option, the change is everything not yet on the default branch, uncommitted files too.
     In GitHub Actions and GitLab CI, it is the pull request or push that the job is for.
     """
+    from riskscan.formats.sentences import crossed_gate
     from riskscan.git.repository import Repository
+    from riskscan.ranking.gaps import offering_a_model
     from riskscan.ranking.inputs import Options
     from riskscan.ranking.plan.assembly import review_plan
     from riskscan.ranking.questions import Question, answer, paths_from_root
 
     repository = Repository.discover()
-    wanted = paths_from_root(repository, paths or ())
+    wanted = paths_from_root(repository, paths or (), commit or head)
     given = {
         "top": top,
         "functions": functions,
@@ -82,11 +84,14 @@ def rank(
             ),
             progress,
         )
-    note(*ranking.notes)
+    note(*offering_a_model(ranking.notes))
     write_report(import_module(f"riskscan.formats.ranking_{format}").render(ranking, settings.top), output)
     if format == "github":
         from riskscan.cli.github import add_job_summary
 
         add_job_summary(ranking)
     if ranking.crosses(settings.fail_on):
+        note(crossed_gate(ranking, settings.fail_on))
         raise typer.Exit(1)
+    if ranking.is_fallback and settings.fail_on is not None:
+        note("Nothing changed, so fail-on does not apply; --all applies it to the whole repository.")

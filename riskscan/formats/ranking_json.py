@@ -21,6 +21,7 @@ def render(ranking: Ranking, top: int | None) -> str:
                 "level": ranking.level,
                 "kind": ranking.kind,
                 "description": ranking.description,
+                "unjudged": ranking.unjudged,
             },
             "model": {
                 "learner": ranking.learner,

@@ -10,6 +10,8 @@ _MOST_NAMED = 3
 
 
 def verdict(ranking: Ranking) -> str:
+    if ranking.unjudged:
+        return _incomplete_verdict(ranking)
     if not ranking.files:
         among = "among the chosen paths " if ranking.is_narrowed else ""
         place = "the whole repository" if ranking.kind == "all" else ranking.description
@@ -24,6 +26,23 @@ def verdict(ranking: Ranking) -> str:
         return f"This change is {risk}."
     subject = "The chosen file is" if len(ranking.files) == 1 else f"Together, the {files} are"
     return f"{subject} {risk}. That leaves out the rest of the change."
+
+
+def _incomplete_verdict(ranking: Ranking) -> str:
+    subject = "the choice of files" if ranking.is_narrowed else "this change"
+    unknown = f"{plural(len(ranking.unjudged), 'source file')} could not be judged, so {subject} counts as high risk."
+    if not ranking.files:
+        return unknown
+    return f"{unknown} The rest has a {percent(ranking.risk)} chance of needing a bug fix within a year."
+
+
+def crossed_gate(ranking: Ranking, gate: str | float | None) -> str:
+    causes = [f"{path} (not judged)" for path in ranking.unjudged]
+    causes += [
+        f"{file.path} ({file.level}, {percent(file.risk)})" for file in ranking.files if file.reaches(gate)
+    ]
+    more = f" and {plural(len(causes) - 1, 'more file')}" if len(causes) > 1 else ""
+    return f"fail-on = {gate} is crossed by {causes[0]}{more}."
 
 
 def basis(evidence: Evidence, kind: str) -> str:

@@ -82,8 +82,9 @@ def shallow_boundary(repository: Repository) -> frozenset[str]:
     return frozenset(file.read_text().split() if file.exists() else ())
 
 
-def merge_base(repository: Repository, one: str, other: str) -> str | None:
-    return one if one == other else repository.ask("merge-base", one, other)
+def merge_base(repository: Repository, one: str, other: str, *merged: str) -> str | None:
+    """With `merged`, as if those commits had been merged into `other`."""
+    return one if one == other else repository.ask("merge-base", one, other, *merged)
 
 
 def default_branch(repository: Repository, configured: str | None) -> tuple[str, str] | None:

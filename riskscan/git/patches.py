@@ -30,6 +30,8 @@ class FileDiff(NamedTuple):
     """The path is now a symbolic link or a submodule."""
     patch: bytes | None
     """None when git shows no lines: the file is binary, too large or unreadable."""
+    is_unmerged: bool = False
+    """The index holds a conflict there, and so no new blob."""
 
 
 class Hunk(NamedTuple):
@@ -73,6 +75,8 @@ def _require(is_within_limits: bool) -> None:
 def parse_diff(diff: bytes) -> list[FileDiff]:
     """Paths come from the raw records, which are unambiguous; blob ids tie each to its patch."""
     records, *sections = diff.split(b"\ndiff --")
+    if b" U\t" in records:  # git names each conflict again, among the patches
+        sections = [section.partition(b"\n* Unmerged path ")[0] for section in sections]
     patches = {}
     for section in sections:
         header, mark, hunks = section.partition(b"\n@@")
@@ -90,7 +94,8 @@ def parse_diff(diff: bytes) -> list[FileDiff]:
         new, absent = old.pop(), "0" * len(fields[sides])
         patch = b"" if old[0] == new else patches.get((old[0] or absent, new or absent))
         is_link = not new and fields[sides - 1] != "000000"
-        files.append(FileDiff(_unquote(paths[-1]), _unquote(paths[0]), old, new, is_link, patch))
+        path, old_path = _unquote(paths[-1]), _unquote(paths[0])
+        files.append(FileDiff(path, old_path, old, new, is_link, patch, fields[-1] == "U"))
     return files
 
 

@@ -75,6 +75,8 @@ class Repository:
         if answers[0] == questions[0]:  # git repeats an option that it does not know, as this one before 2.31
             raise RiskscanError("This git is too old for riskscan; install git 2.31 or later.")
         bare, object_format, git_dir, common_dir, *up = answers
+        if bare != "true" and not up:  # at the top of a working tree, the way up is an empty line
+            raise RiskscanError(f"{here} is in git's own folder; run riskscan in the working tree.")
         root = Path(git_dir) if bare == "true" else here.joinpath(*up).resolve()
         # Hooks get these as relative paths, and commands run from the root.
         located = {

@@ -20,7 +20,14 @@ from riskscan.history.edits import Edit, read_edits
 from riskscan.history.ledger import Ledger
 from riskscan.ranking.changes import WORKING_TREE, Change
 from riskscan.ranking.results import Skipped
-from riskscan.ranking.skips import distrust, is_worth_reading, skip_reasons, sort_out_tree, unread_reasons
+from riskscan.ranking.skips import (
+    conflicted_sources,
+    distrust,
+    is_worth_reading,
+    skip_reasons,
+    sort_out_tree,
+    unread_reasons,
+)
 from riskscan.ranking.workspace import Workspace
 from riskscan.source.measure import FileMetrics
 
@@ -73,6 +80,8 @@ def changed_files(
         reasons = skip_reasons(workspace, view, change, diffs)
         unjudged = distrust(workspace, change, diffs, reasons) if workspace.trusted else []
         reasons |= unread_reasons(workspace, unread)
+        unjudged += conflicted_sources(workspace, reasons)
+        diffs = [diff for diff in diffs if not diff.is_unmerged]  # or they would count as lines removed
         production = {diff.path for diff in production_diffs(diffs, workspace.roles)}
         read = read_edits([diff for diff in diffs if diff.path in production or diff.path not in reasons])
         edits = [edit for edit in read if edit.path not in reasons]

@@ -1,5 +1,6 @@
 """The history that a partial clone cannot show, and what to tell the user of an incomplete clone."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from riskscan.text import plural
 
 FETCH_BLOBS = "`git fetch --refetch --no-filter`"
 _LARGEST_MISSING_SHARE = 0.2
+_NOTHING_LEARNED = f"so nothing was learned from it; {FETCH_BLOBS} brings them."
+_LITTLE_LEARNED = "to learn from; `git fetch --unshallow` brings the rest."
 
 
 class Gaps(NamedTuple):
@@ -22,10 +25,7 @@ class Gaps(NamedTuple):
 
     def note(self) -> str | None:
         if self.is_everything:
-            return (
-                "This partial clone lacks the files of its history, so nothing was learned from it; "
-                f"{FETCH_BLOBS} brings them, or give --model FILE."
-            )
+            return f"This partial clone lacks the files of its history, {_NOTHING_LEARNED}"
         if self.commits:
             return (
                 f"This partial clone lacks files of {len(self.commits):,} of its commits, which were left out; "
@@ -37,10 +37,15 @@ class Gaps(NamedTuple):
 def shallow_note(repository: Repository, ledger: Ledger) -> str | None:
     if ledger.totals.start or not shallow_boundary(repository):
         return None
-    return (
-        f"This shallow clone has only {plural(ledger.totals.size, 'commit')} to learn from; "
-        "`git fetch --unshallow` brings the rest, or give --model FILE."
-    )
+    return f"This shallow clone has only {plural(ledger.totals.size, 'commit')} {_LITTLE_LEARNED}"
+
+
+def offering_a_model(notes: Iterable[str]) -> list[str]:
+    """The notes as a command that takes --model gives them."""
+    return [
+        f"{note[:-1]}, or give --model FILE." if note.endswith((_NOTHING_LEARNED, _LITTLE_LEARNED)) else note
+        for note in notes
+    ]
 
 
 def find_gaps(repository: Repository, cache: Cache) -> Gaps:

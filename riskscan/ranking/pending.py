@@ -10,7 +10,6 @@ from riskscan.git.pending import (
     commits_being_merged,
     outgoing,
     remote_branch_commit,
-    upstream_commit,
 )
 from riskscan.git.repository import Repository
 from riskscan.ranking import changes
@@ -34,16 +33,11 @@ def pending_commit(repository: Repository, configured_branch: str | None) -> Pen
     staged = changed_paths(repository, None, None)
     if not change.head or not (merged := commits_being_merged(repository)):
         return Pending(change, staged)
-    # A merge lands a branch, so it is judged as that branch's pull request would be.
-    change = change._replace(kind="branch", description="this merge")
-    shared = [tip for tip in (change.learn_from, upstream_commit(repository)) if tip]
-    for commit in merged:
-        if not any(merge_base(repository, commit, tip) == commit for tip in shared):
-            return Pending(change._replace(head=commit), staged)
-    # Unless it only catches up with others' work: then what counts is our side of the files that both changed.
-    for commit in merged:
-        staged &= changed_paths(repository, commit, None)
-    return Pending(change._replace(old=merged[0]), staged)
+    change = changes.as_merge(repository, change, merged)
+    if change.old in merged:  # in catching up, what counts is our side of the files that both changed
+        for commit in merged:
+            staged &= changed_paths(repository, commit, None)
+    return Pending(change, staged)
 
 
 def pending_pushes(

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from riskscan.errors import RiskscanError
 from riskscan.git.repository import Repository
+from riskscan.git.worktree import inner_repository
 from riskscan.ranking import changes
 from riskscan.ranking.changes import Change
 from riskscan.ranking.gaps import FETCH_BLOBS
@@ -51,7 +52,7 @@ def answer(
 
     if not (results := in_workspace(repository, inputs, change.learn_from, work, progress)):
         change = changes.whole_repository(repository)._replace(
-            description="nothing changed, so the whole repository"
+            description="nothing changed, so the whole repository", is_fallback=True
         )
         results = in_workspace(repository, inputs, change.learn_from, work, progress)
     return results[0]
@@ -79,8 +80,8 @@ def require_history(workspace: Workspace) -> None:
         raise RiskscanError(f"This partial clone lacks the files of its history; run {FETCH_BLOBS}.")
 
 
-def paths_from_root(repository: Repository, paths: Sequence[str]) -> list[str]:
-    """Paths as typed in the current folder, as git names them."""
+def paths_from_root(repository: Repository, paths: Sequence[str], revision: str | None) -> list[str]:
+    """Paths as typed in the current folder, as git names them. `revision` is the one asked about, if any."""
     named = []
     for path in paths:
         full = Path(os.path.abspath(path))
@@ -89,6 +90,11 @@ def paths_from_root(repository: Repository, paths: Sequence[str]) -> list[str]:
         if not full.is_relative_to(repository.root):
             raise RiskscanError(f"{path} is outside this repository; give a path inside {repository.root}.")
         named.append(full.relative_to(repository.root).as_posix())
+        if inner := inner_repository(repository, named[-1], revision or "HEAD"):
+            raise RiskscanError(
+                f"{path} is in {inner}, a submodule or nested repository with a history of its own; "
+                f"run riskscan in a checkout of {inner}."
+            )
     return named
 
 
@@ -114,5 +120,5 @@ def _resolve(repository: Repository, question: Question, options: Options) -> tu
         return changes.whole_repository(repository), inputs
     if question.staged and repository.is_bare:
         raise RiskscanError("A bare repository has nothing staged; use --commit, --base or --all.")
-    choose = changes.staged_change if question.staged else changes.unmerged_change
+    choose = changes.index_change if question.staged else changes.unmerged_change
     return choose(repository, inputs.settings.default_branch), inputs

@@ -97,12 +97,13 @@ def to_ranking(workspace: Workspace, assessment: Assessment, paths: Sequence[str
     if assessment.change.branch_tip:
         locate_in_branch(workspace.commits.differ, assessment.change, files)
     skipped = [each for each in assessment.candidates.skipped if is_within(each.path, paths)]
+    unjudged = [path for path in assessment.candidates.unjudged if is_within(path, paths)]
     all_clean = math.prod(1 - probability(each.log_odds) for each in scored)
     return Ranking(
         kind=assessment.change.kind,
         description=assessment.change.description,
         risk=float(f"{1 - all_clean:.6g}"),
-        level=files[0].level if files else "low",
+        level="high" if unjudged else files[0].level if files else "low",
         files=files,
         skipped=skipped,
         learner=workspace.settings.learner,
@@ -110,7 +111,8 @@ def to_ranking(workspace: Workspace, assessment: Assessment, paths: Sequence[str
         evidence=assessment.model.evidence,
         cuts={level: risk_of(cut) for level, cut in zip(LEVELS, assessment.cuts, strict=False)},
         notes=workspace.notes + _unmatched(assessment, paths),
-        unjudged=[path for path in assessment.candidates.unjudged if is_within(path, paths)],
+        unjudged=unjudged,
+        is_fallback=assessment.change.is_fallback,
         is_narrowed=len(scored) < len(assessment.scored) or len(skipped) < len(assessment.candidates.skipped),
     )
 

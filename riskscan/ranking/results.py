@@ -130,6 +130,7 @@ class Ranking:
     risk: float
     """That at least one of the files needs a fix."""
     level: str
+    """The riskiest file's. With `unjudged` files it is high, as it is for the gate."""
     files: list[RankedFile]
     """Riskiest first."""
     skipped: list[Skipped]
@@ -147,9 +148,14 @@ class Ranking:
     lists_functions: bool = False
     """Whether functions were asked for."""
     unjudged: list[str] = field(default_factory=list)
-    """Skipped source files that the pull request itself made unreadable. They cross any gate."""
+    """Skipped source files that are in conflict, or that the pull request made unreadable. They cross any gate."""
     is_narrowed: bool = False
     """Whether PATHs left out some of the change, so that `risk` and `level` do not speak for all of it."""
+    is_fallback: bool = False
+    """Whether the whole repository was ranked for want of a change."""
 
     def crosses(self, gate: str | float | None) -> bool:
-        return gate is not None and (bool(self.unjudged) or any(file.reaches(gate) for file in self.files))
+        # A tenth of a repository's files are always high, which is no fault of a job that changes nothing.
+        if gate is None or self.is_fallback:
+            return False
+        return bool(self.unjudged) or any(file.reaches(gate) for file in self.files)

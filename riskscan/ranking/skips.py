@@ -7,7 +7,7 @@ from riskscan.attributes.files import SourceFile
 from riskscan.git.objects import BlobReader, TreeEntry
 from riskscan.git.patches import FileDiff
 from riskscan.git.repository import Repository
-from riskscan.git.worktree import attributes_set
+from riskscan.git.worktree import attributes_set, is_repository
 from riskscan.ranking.changes import Change
 from riskscan.ranking.disguises import as_text
 from riskscan.ranking.inputs import overruled_inputs
@@ -19,20 +19,41 @@ from riskscan.text import plural
 
 _LINGUIST = {"linguist-generated": GENERATED, "linguist-vendored": VENDORED}
 _LINK = "symbolic link or submodule"
+_NESTED = "nested repository"
+_CONFLICT = "unresolved conflict"
 _DELETED = "deleted"
 _BINARY = "binary"
 _BINARY_BEFORE = "binary or too large before this change"
 
 
 def is_worth_reading(workspace: Workspace, path: str) -> bool:
-    file = Path(workspace.repository.root, path)
-    is_large = file.is_file() and not file.is_symlink() and file.stat().st_size > MAX_FILE_BYTES
-    return workspace.roles.skip_reason(path) is None and not is_large
+    return _why_not_to_read(workspace, path) is None
 
 
 def unread_reasons(workspace: Workspace, paths: Iterable[str]) -> dict[str, str]:
-    """For the files that were not worth reading."""
-    return {path: workspace.roles.skip_reason(path) or TOO_LARGE for path in paths}
+    """For the paths that `everything_staged` left out."""
+    return {path: _why_not_to_read(workspace, path) or _CONFLICT for path in paths}
+
+
+def _why_not_to_read(workspace: Workspace, path: str) -> str | None:
+    file = Path(workspace.repository.root, path)
+    if path.endswith("/"):  # git lists an untracked folder whole only when it is a repository
+        return _NESTED
+    if is_repository(file):
+        return _LINK
+    is_large = file.is_file() and not file.is_symlink() and file.stat().st_size > MAX_FILE_BYTES
+    return workspace.roles.skip_reason(path) or (TOO_LARGE if is_large else None)
+
+
+def conflicted_sources(workspace: Workspace, reasons: dict[str, str]) -> list[str]:
+    """The source files that only a conflict keeps from being judged."""
+    conflicted = sorted(path for path, reason in reasons.items() if reason == _CONFLICT)
+    if sources := [path for path in conflicted if not workspace.roles.skip_reason(path)]:
+        workspace.note(
+            f"A conflict keeps {plural(len(sources), 'source file')} from being judged "
+            f"({', '.join(sources[:5])}); resolve it, then `git add` the result."
+        )
+    return sources
 
 
 def sort_out_tree(
@@ -50,7 +71,9 @@ def skip_reasons(
     roles, trusted = workspace.roles, workspace.trusted
     reasons = {}
     for diff in diffs:
-        if not diff.new_blob:
+        if diff.is_unmerged:
+            reasons[diff.path] = _CONFLICT
+        elif not diff.new_blob:
             reasons[diff.path] = _LINK if diff.is_link else _DELETED
         elif reason := roles.skip_reason(diff.path):
             reasons[diff.path] = reason
