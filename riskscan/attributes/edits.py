@@ -12,7 +12,17 @@ from riskscan.history.ledger import EditRecord, Ledger, author_key, recency
 from riskscan.history.owners import UNKNOWN
 from riskscan.source.languages import language_of
 
-SUMMED_NAMES = ("code_added", "gone_lines", "tokens", "new_names", "decisions", "calls", "places")
+SUMMED_NAMES = (
+    "code_added",
+    "new_lines",
+    "moved_lines",
+    "gone_lines",
+    "tokens",
+    "new_names",
+    "decisions",
+    "calls",
+    "places",
+)
 """Counts that add up over the commits of a branch."""
 MESSAGE_NAMES = ("is_fix", "is_chore", "is_named", "message_length")
 CHANGE_NAMES = (
@@ -41,8 +51,8 @@ HISTORY_NAMES = (
     "nearby_age",
     "nearby_fixes",
 )
-EDIT_NAMES = (*CHANGE_NAMES, *HISTORY_NAMES, "new_lines", "file_lines")
-"""The last two are no model input; they size samples and branches."""
+EDIT_NAMES = (*CHANGE_NAMES, *HISTORY_NAMES, "file_lines")
+"""The last is no model input; it sizes samples."""
 
 _in_order = itemgetter(*EDIT_NAMES)
 

@@ -2,6 +2,8 @@
 
 LABELS = {
     "code_added": "lines of code added",
+    "new_lines": "lines of new code",
+    "moved_lines": "lines of code moved here",
     "gone_lines": "lines of code gone",
     "tokens": "names and operators added",
     "new_name_share": "share of its names that are new",

@@ -22,6 +22,8 @@ class Edit(NamedTuple):
     """[old start, old count, new start, new count] each; None when git shows no lines."""
     kept: dict[str, list[list[int]]]
     """Added lines that existed before, by the blob they were in: [new line, old line] each."""
+    moved: list[int]
+    """Those of these new lines that came from another place."""
     rewritten: list[int]
     """Old lines of code that are gone."""
     beside: list[int]
@@ -59,12 +61,14 @@ def read_merge_edit(diff: FileDiff) -> Edit:
 
 def _edit(diff: FileDiff, hunks: Sequence[ReadHunk], shape: Shape) -> Edit:
     kept = defaultdict(list)
-    spans, rewritten, beside = [], [], []
+    spans, moved, rewritten, beside = [], [], [], []
     for read in hunks:
         old_start, new_start, removed, added = read.hunk
         spans.append([old_start, len(removed), new_start, len(added)])
         for index, (blob, old_line) in read.sources.items():
             kept[blob].append([new_start + index, old_line])
+        if read.moved:
+            moved += [new_start + index for index in read.moved]
         code = read.old_code
         gone = [old_start + index for index in code if index not in read.survivors]
         rewritten += gone
@@ -83,6 +87,7 @@ def _edit(diff: FileDiff, hunks: Sequence[ReadHunk], shape: Shape) -> Edit:
         diff.new_blob,
         None if diff.patch is None else spans,
         dict(kept),
+        moved,
         rewritten,
         beside,
         any(read.changes_code for read in hunks),

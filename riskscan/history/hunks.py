@@ -26,6 +26,8 @@ class ReadHunk:
         self.old_code, self.new_code = code_lines(self.old), code_lines(self.new)
         self.sources: dict[int, tuple[str, int]] = {}
         """For the index of an added line that existed before, its blob and its line there."""
+        self.moved: list[int] = []
+        """Those of these indices whose lines came from another place."""
         self.survivors: set[int] = set()
         self.changes_code = any(self.old) or any(self.new)
         if self.old and self.new:
@@ -45,6 +47,7 @@ class ReadHunk:
             [self.old[index] for index in self.old_code if index not in self.survivors],
             sum(_indent(self.hunk.added[index]) for index in fresh),
             len(self.new_code),
+            len(set(self.moved).intersection(self.new_code)) if self.moved else 0,
             len(self.new),
             len(self.old),
         )
@@ -91,6 +94,7 @@ def match_moves(hunks: Sequence[ReadHunk]) -> None:
                 if sum(len(hunk.new_keys[index + step]) for step in steps) >= _SHORTEST_MOVED_BLOCK:
                     for step in steps:
                         hunk.take(index + step, origin, old_index + step)
+                        hunk.moved.append(index + step)
 
 
 def _block(hunk: ReadHunk, index: int, origin: ReadHunk, old_index: int) -> range:

@@ -1,5 +1,6 @@
 """Which edit wrote each line of each blob. Keyed by blob, this holds across branches, merges and renames."""
 
+import sys
 from array import array
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
@@ -14,12 +15,15 @@ from riskscan.source.roles import looks_generated
 UNKNOWN = 0
 """The owner of lines older than the history that was read. Edits count from 1."""
 
+_MOVER = 1 << 32
+"""A line's mark is its owner, plus this many times the edit that last moved it."""
+_LOW_HALF = int(sys.byteorder == "big")
 _LONGEST_CHAIN = 12
 _BLOBS_IN_MEMORY = 4000
 
 
 class Version(NamedTuple):
-    """A blob, as the lines spliced into its parent. Runs are [owner, count, owner, count, ...]."""
+    """A blob, as the lines spliced into its parent. Runs are [mark, count, mark, count, ...]."""
 
     parent: str
     splices: list[tuple[int, int, list[int]]]
@@ -51,7 +55,12 @@ class Owners:
 
     def of(self, blob: str) -> Sequence[int]:
         """The owner of each line."""
-        return self._lines(blob)
+        return memoryview(self._lines(blob)).cast("B").cast("i")[_LOW_HALF::2]
+
+    def movers(self, blob: str, lines: Sequence[int]) -> list[int]:
+        """For each of these lines that has been moved, the edit that moved it last."""
+        marks = self._lines(blob)
+        return [marks[line] // _MOVER for line in lines if line < len(marks) and marks[line] >= _MOVER]
 
     def _lines(self, blob: str) -> "array[int]":
         if (owners := self._recent.get(blob)) is None:
@@ -74,6 +83,8 @@ class Owners:
         for blob, pairs in edit.kept.items():
             source = self._lines(blob)
             kept |= {new_line: source[line] for new_line, line in pairs if line < len(source)}
+        for line in () if is_ignored else edit.moved:
+            kept[line] = kept.get(line, UNKNOWN) % _MOVER + owner * _MOVER
         if self.knows(edit.new_blob):  # it was its own source, as in a rename, and may not be its own parent
             return
         splices = []
@@ -114,14 +125,14 @@ def _runs(owners: Sequence[int]) -> list[int]:
 
 
 def _expand(runs: Sequence[int]) -> "array[int]":
-    owners = array("i")
+    owners = array("q")
     for index in range(0, len(runs), 2):
-        owners += array("i", (runs[index],)) * runs[index + 1]
+        owners += array("q", (runs[index],)) * runs[index + 1]
     return owners
 
 
 def _splice(old: "array[int]", splices: Sequence[tuple[int, int, list[int]]]) -> "array[int]":
-    new, done = array("i"), 0
+    new, done = array("q"), 0
     for start, count, runs in splices:
         new += old[done:start]
         if runs:

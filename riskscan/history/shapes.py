@@ -32,6 +32,7 @@ class NewCode(NamedTuple):
     gone: list[bytes]
     indentation: int
     code_added: int
+    moved_lines: int
     added: int
     removed: int
 
@@ -42,6 +43,8 @@ class Shape(NamedTuple):
     code_added: int = 0
     new_lines: int = 0
     """Lines of code that were not moved, re-indented or reformatted."""
+    moved_lines: int = 0
+    """Lines of code that came from another place."""
     gone_lines: int = 0
     unrepeated_lines: float = 0
     """New lines, each divided by how often the change makes the same edit."""
@@ -87,7 +90,7 @@ def _tokens(hunk: NewCode) -> _Tokens:
 def _shape(hunks: Sequence[NewCode], tokens: Sequence[_Tokens], repeats: Counter[frozenset[bytes]]) -> Shape:
     if not hunks:
         return Shape()
-    fresh, gone, indentation, code_added, added, removed = zip(*hunks, strict=True)
+    fresh, gone, indentation, code_added, moved, added, removed = zip(*hunks, strict=True)
     texts, each_new, each_old, gained = zip(*tokens, strict=True)
     new, old = list(chain.from_iterable(each_new)), list(chain.from_iterable(each_old))
     lines = [line for text in texts if text for line in text.split(b"\n")]
@@ -98,6 +101,7 @@ def _shape(hunks: Sequence[NewCode], tokens: Sequence[_Tokens], repeats: Counter
         removed=sum(removed),
         code_added=sum(code_added),
         new_lines=len(lines),
+        moved_lines=sum(moved),
         gone_lines=sum(map(len, gone)),
         unrepeated_lines=round(unrepeated, 2),
         logic_lines=len(list(filter(_LOGIC.match, statements))),

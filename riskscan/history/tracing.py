@@ -17,7 +17,7 @@ _REACH = 20
 class Suspect(NamedTuple):
     edit: int
     rewritten: int
-    """How many of its lines the fix rewrote."""
+    """How many lines the fix rewrote that it wrote, or that it moved to where they stood."""
     is_named: bool
 
 
@@ -34,6 +34,7 @@ def find_suspects(ledger: Ledger, commit: Commit, request: int) -> Trace:
     beside: set[int] = set()
     for edit, owners in _owned(ledger, commit):
         rewritten.update(owners[line] for line in edit.rewritten if line < len(owners))
+        rewritten.update(ledger.owners.movers(edit.old_blob, edit.rewritten))
         beside.update(owners[line] for line in edit.beside if line < len(owners))
     named = _named_edits(ledger, commit)
     numbers = {*rewritten, *beside, *named}
@@ -106,7 +107,7 @@ def _around(owners: Sequence[int], lines: Sequence[int], least: int) -> Iterator
     for line in touched:
         above = () if line - 1 in touched else owners[max(line - reach, 0) : max(line, 0)][::-1]
         below = () if line + 1 in touched else owners[line + 1 : line + 1 + reach]
-        for side, gap in ((above, max(line - len(owners), 0)), (below, 0)):
+        for side, gap in ((list(above), max(line - len(owners), 0)), (list(below), 0)):
             yield from ((owner, least + gap + 1 + side.index(owner)) for owner in set(side))
 
 

@@ -185,7 +185,7 @@ def _span(days: float) -> str:
 TOPICS = (
     Topic(
         (
-            *("code_added", "tokens", "new_names", "calls"),
+            *("code_added", "new_lines", "moved_lines", "tokens", "new_names", "calls"),
             *("new_share", "new_name_share", "unrepeated_share", "declaration_share"),
         ),
         _much_code,

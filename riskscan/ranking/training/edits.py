@@ -32,8 +32,8 @@ SAMPLED_LINES = 30_000
 """How much past code lizard measures. Measuring all of it would cost thirty times the rest of training."""
 _SAMPLE_STRIDE = 1000
 _USUAL_MOST_FILES = 30
-_WITHOUT_NEW_CODE = 0.1
-"""How much such an edit shapes the curves. It leaves no line to blame, so it looks clean whatever it broke."""
+_WITHOUT_LINES_TO_BLAME = 0.1
+"""How much an edit that neither writes nor moves code shapes the curves. It looks clean whatever it broke."""
 _LEAST_REQUESTED_SHARE = 0.2
 
 
@@ -79,7 +79,8 @@ def fit_edit_model(rows: Rows, day: float, names: Sequence[str], prior: Prior) -
 def edit_lesson(rows: Rows, day: float, delay: Sequence[float]) -> Lesson:
     """The sure fixes shape the curves, however late they came. The level counts every fix within a year."""
     age, days_to_bug, importance = outcomes(rows, day)
-    importance = importance * np.where(rows.attributes["new_lines"] > 0, 1, _WITHOUT_NEW_CODE)
+    places_code = rows.attributes["new_lines"] + rows.attributes["moved_lines"] > 0
+    importance = importance * np.where(places_code, 1, _WITHOUT_LINES_TO_BLAME)
     # That only some bugs count here must not lower the level. About six in ten are usual.
     is_sure = np.isfinite(rows.facts["sure_day"])
     sure_share = (is_sure.sum() + 6) / (np.isfinite(days_to_bug).sum() + 10)
