@@ -20,7 +20,7 @@ import numpy as np
 from riskscan.git.repository import Repository
 from riskscan.history.commits import Commit
 from riskscan.history.labels import FixRules
-from riskscan.history.tracing import find_suspects, likely_origin
+from riskscan.history.origins import likely_origin
 from riskscan.ranking.inputs import Inputs
 from riskscan.ranking.workspace import Workspace, in_workspace
 from riskscan.settings import Settings
@@ -92,14 +92,17 @@ def answer(repository: Repository, fixes: Sequence[str]) -> dict[str, Answers]:
 
     def work(workspace: Workspace) -> None:
         ledger = workspace.ledger()
-        for position, label in enumerate(ledger.labels()):
-            if label.sha in fixes and label.sha not in answers:
-                fix = workspace.commits.one(label.sha)
-                trace = find_suspects(ledger, fix._replace(message=""), ledger.commits[position].request)
-                unnamed = likely_origin(ledger, trace) if label.is_fix else []
-                answers[fix.sha] = szz(repository, fix) | {
-                    UNNAMED: {ledger.commits[edit.position].sha for edit in unnamed},
-                    NAMED: {sha for sha, _ in label.introduced_by},
+
+        def origins(fix: Commit, position: int) -> set[str]:
+            edits = likely_origin(ledger, fix, position) if ledger.labels[position].is_fix else []
+            return {ledger.commits[edit.position].sha for edit in edits}
+
+        for sha in fixes:
+            if sha not in answers and (position := ledger.position_of(sha)) is not None:
+                fix = workspace.commits.one(sha)
+                answers[sha] = szz(repository, fix) | {
+                    UNNAMED: origins(fix._replace(message=""), position),
+                    NAMED: origins(fix, position),
                 }
 
     inputs = Inputs(Settings(history=None), FixRules(listed=tuple(fixes)), None)

@@ -153,10 +153,10 @@ def table_line(name: str, size: object, point: Sequence[float], draws: Sequence[
 
 def final_verdicts(workspace: Workspace, rows: Sequence[Row]) -> np.ndarray:
     """For each row: the message's verdict, `is_fix` were no sign too faint, `is_fix`, and whether code changed."""
-    labels = {label.sha: label for label in workspace.ledger().labels()}
+    ledger = workspace.ledger()
     verdicts = []
     for commit in workspace.commits.read([row.sha for row in rows]):
-        label, claim = labels[commit.sha], workspace.rules.claim(commit)
+        label, claim = ledger.labels[ledger.position_of(commit.sha)], workspace.rules.claim(commit)
         changes_code = not diff_objection(commit, claim._replace(confidence=1))
         is_faint = claim.says_fix and changes_code and bool(diff_objection(commit, claim))
         verdicts.append((label.message_says_fix, label.is_fix or is_faint, label.is_fix, changes_code))

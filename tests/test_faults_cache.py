@@ -26,7 +26,8 @@ def labels(repo, **settings):
 
     def work(workspace):
         ledger = workspace.ledger()
-        return list(ledger.labels()), ledger.timeline.read_log("rows"), workspace.notes
+        labels = [ledger.labels[position] for position in range(ledger.totals.size)]
+        return labels, ledger.timeline.read_log("rows"), workspace.notes
 
     return with_history(Repository.discover(repo.path), Options(settings), work)
 

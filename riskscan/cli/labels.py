@@ -23,7 +23,7 @@ def labels(
     from riskscan.git.repository import Repository
     from riskscan.ranking.inputs import Options
     from riskscan.ranking.questions import with_history
-    from riskscan.ranking.training.summary import labelled_commits
+    from riskscan.ranking.training.labelled import labelled_commits
 
     given = Options({"fixes": fixes, "history": history}, config)
     with progress_bar() as progress:

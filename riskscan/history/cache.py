@@ -1,16 +1,17 @@
 """The SQLite cache. Nothing in it is ever changed, only added, so runs can share it and die at any point."""
 
 import hashlib
-import json
 import os
 import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
+
+import msgpack
 
 from riskscan.workers import batches
 
@@ -34,7 +35,11 @@ PRAGMA user_version = 1;
 COMMIT;
 """
 
-encode_json = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=vars).encode
+# Several times as fast as JSON on the small records of a replay. Paths may hold undecodable bytes.
+pack: Callable[[object], bytes] = msgpack.Packer(default=vars, unicode_errors="surrogatepass").pack
+unpack: Callable[[bytes], Any] = partial(
+    msgpack.unpackb, unicode_errors="surrogatepass", strict_map_key=False
+)
 
 
 class Outdated(sqlite3.DatabaseError):
@@ -108,7 +113,7 @@ class Cache:
 
     def space(self, *inputs: object) -> "Space":
         """The place for results that depend on `inputs` and on nothing else."""
-        key = hashlib.sha256(encode_json(inputs).encode()).digest()
+        key = hashlib.sha256(pack(inputs)).digest()
         today = int(time.time() // 86400)
         found = self.database.execute("SELECT id, used FROM spaces WHERE key = ?", (key,)).fetchone()
         if not found or found[1] != today:
@@ -134,7 +139,7 @@ class Cache:
 
 
 class Space:
-    """JSON values by key."""
+    """Plain values by key."""
 
     def __init__(self, cache: Cache, number: int) -> None:
         self.cache, self.number = cache, number
@@ -159,18 +164,18 @@ class Space:
     def get(self, key: str) -> Any:
         query = "SELECT value FROM facts WHERE space = ? AND key = ?"
         found = self.cache.database.execute(query, (self.number, key_bytes(key))).fetchone()
-        return json.loads(unseal(key, found[0])) if found else None
+        return unpack(unseal(key, found[0])) if found else None
 
     def put(self, key: str, value: object) -> None:
-        self.put_encoded([(key, encode_json(value))])
+        self.put_packed([(key, pack(value))])
 
-    def put_encoded(self, items: Iterable[tuple[str, str]]) -> None:
-        rows = [(self.number, key_bytes(key), seal(key, text.encode())) for key, text in items]
+    def put_packed(self, items: Iterable[tuple[str, bytes]]) -> None:
+        rows = [(self.number, key_bytes(key), seal(key, packed)) for key, packed in items]
         with self.cache.transaction() as database:
             database.executemany("INSERT OR IGNORE INTO facts VALUES (?, ?, ?)", rows)
 
     def remember(self, key: str, compute: Callable[[], object]) -> Any:
-        """What `compute` gives, always as it reads back from JSON, so that cold and warm runs agree."""
+        """What `compute` gives, always as it reads back from the cache, so that cold and warm runs agree."""
         if not self.has(key):
             self.put(key, compute())
         return self.get(key)

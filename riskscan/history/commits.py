@@ -11,7 +11,7 @@ from riskscan.git.graph import Header, read_headers, shallow_boundary
 from riskscan.git.objects import missing_blobs
 from riskscan.git.patches import FileDiff
 from riskscan.git.repository import Repository
-from riskscan.history.cache import Cache, Outdated, code_version, encode_json
+from riskscan.history.cache import Cache, Outdated, code_version, pack, unpack
 from riskscan.history.edits import Edit, read_edits, read_merge_edit
 from riskscan.history.messages.verdicts import Verdict, change_kind, judge_message
 from riskscan.source.languages import MAX_FILE_BYTES, SUFFIXES
@@ -55,9 +55,11 @@ class Commit(NamedTuple):
         return self.message.partition("\n")[0][:200]
 
     @classmethod
-    def from_json(cls, fields: Sequence[Any]) -> "Commit":
+    def from_fields(cls, fields: Sequence[Any]) -> "Commit":
         *header, verdict, kind, other_paths, edits = fields
-        return cls._make((*header, Verdict(*verdict), kind, other_paths, [Edit.from_json(e) for e in edits]))
+        return cls._make(
+            (*header, Verdict(*verdict), kind, other_paths, [Edit.from_fields(e) for e in edits])
+        )
 
 
 class CommitReader:
@@ -91,15 +93,15 @@ class CommitReader:
         tasks = list(_tasks(self._space.lacking([sha for sha in shas if sha not in self.boundary])))
         results = in_parallel(partial(_read_commits, self.differ, *self._patterns), tasks)
         awaited = {task[0] for task in tasks}
-        fresh: dict[str, str] = {}
+        fresh: dict[str, bytes] = {}
         for sha in shas:
             if sha in awaited:
                 fresh, absent = next(results)
-                self._space.put_encoded([*fresh.items(), *((_MISSING + blob, "true") for blob in absent)])
+                self._space.put_packed([*fresh.items(), *((_MISSING + blob, pack(True)) for blob in absent)])
             if sha in self.boundary:
                 yield _without_diff(read_headers(self.repository, [sha])[0])
             else:
-                yield Commit.from_json(json.loads(fresh[sha]) if sha in fresh else self._space.get(sha))
+                yield Commit.from_fields(unpack(fresh[sha]) if sha in fresh else self._space.get(sha))
 
 
 def production_diffs(diffs: Sequence[FileDiff], roles: Roles) -> list[FileDiff]:
@@ -132,8 +134,8 @@ def _tasks(shas: Sequence[str]) -> Iterator[Sequence[str]]:
 
 def _read_commits(
     differ: Differ, include: Sequence[str], exclude: Sequence[str], shas: Sequence[str]
-) -> tuple[dict[str, str], set[str]]:
-    """Each commit as JSON, and the blobs that were missing."""
+) -> tuple[dict[str, bytes], set[str]]:
+    """Each commit packed, and the blobs that were missing."""
     roles = Roles(include, exclude)
     # All the messages first: taking turns with the diffs, both would keep leaving the processor's caches.
     bare = {header.sha: _without_diff(header) for header in read_headers(differ.repository, shas)}
@@ -144,7 +146,7 @@ def _read_commits(
         for sha, diffs in differ.commits(group[::-1], merges=merges):
             if any(_left_a_skipped_path(diff, roles) for diff in diffs):
                 [(_, diffs)] = replace(differ, unwanted=()).commits([sha], merges=merges)
-            commits[sha] = encode_json(_with_diff(bare[sha], diffs, roles))
+            commits[sha] = pack(_with_diff(bare[sha], diffs, roles))
     return commits, differ.missing
 
 

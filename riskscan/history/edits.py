@@ -33,7 +33,7 @@ class Edit(NamedTuple):
     shape: Shape
 
     @classmethod
-    def from_json(cls, fields: Sequence[Any]) -> "Edit":
+    def from_fields(cls, fields: Sequence[Any]) -> "Edit":
         return cls._make((*fields[:-1], Shape(*fields[-1])))
 
 

@@ -1,14 +1,12 @@
 """Everything that is known of a history at one commit."""
 
-import json
+import math
 import struct
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from riskscan.git.objects import BlobReader
-from riskscan.history.cache import encode_json
 from riskscan.history.owners import Owners
 from riskscan.history.timeline import Table, Timeline
 
@@ -66,6 +64,10 @@ class CommitRecord(NamedTuple):
     request: int
     """The position of the pull request's merge, or the commit's own when it came in none."""
 
+    @property
+    def edits(self) -> range:
+        return range(self.first_edit, self.first_edit + self.edit_count)
+
 
 class EditRecord(NamedTuple):
     position: int
@@ -93,22 +95,20 @@ class Totals:
 
 
 class Label(NamedTuple):
-    sha: str
     is_fix: bool
     message_says_fix: bool
     reason: str
-    introduced_by: list[tuple[str, str]]
-    """(commit, path) each."""
 
 
 class Ledger:
     def __init__(self, timeline: Timeline, blobs: BlobReader, start: int) -> None:
         self.timeline = timeline
         self.owners = Owners(timeline, blobs)
-        self.commits = Table(timeline, "commit", CommitRecord._make)
-        self.positions: Table[list[int]] = Table(timeline, "id", list)
+        self.commits = Table(timeline, "commit", CommitRecord._make, _page_of_number)
+        self.labels = Table(timeline, "label", Label._make, _page_of_number)
+        self.positions: Table[list[int]] = Table(timeline, "id", list, lambda digits: digits[:2])
         """Positions by the first seven digits of the commit's id."""
-        self.edits = Table(timeline, "edit", EditRecord._make)
+        self.edits = Table(timeline, "edit", EditRecord._make, _page_of_number)
         self.file_numbers = Table(timeline, "path", int)
         """A renamed file keeps its old path too, since other branches may still use it."""
         self.files = Table(timeline, "file", lambda fields: FileRecord(**fields))
@@ -120,9 +120,10 @@ class Ledger:
         self._saved_totals[""] = self.totals
         self.timeline.save(self.totals.tip)
 
-    def position_of(self, prefix: str) -> int | None:
+    def position_of(self, prefix: str, before: float = math.inf) -> int | None:
         """The position of the commit whose id starts so, if it was read."""
-        found = [p for p in self.positions.get(prefix[:7]) or () if self.commits[p].sha.startswith(prefix)]
+        similar = self.positions.get(prefix[:7]) or ()
+        found = [p for p in similar if p < before and self.commits[p].sha.startswith(prefix)]
         return found[0] if len(found) == 1 else None
 
     def activity(self, key: str | int, day: float) -> Activity:
@@ -155,14 +156,9 @@ class Ledger:
     def log_numbers(self, log: str, *numbers: float) -> None:
         self.timeline.append(log, struct.pack(f"<{len(numbers)}f", *numbers))
 
-    def log_label(self, label: Label) -> None:
-        self.timeline.append("labels", encode_json(label).encode() + b"\n")
 
-    def labels(self) -> Iterator[Label]:
-        """Oldest first."""
-        for line in self.timeline.read_log("labels").splitlines():
-            fields: list[Any] = json.loads(line)
-            yield Label(*fields)
+def _page_of_number(number: int) -> int:
+    return number // 32
 
 
 class Groups(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 from riskscan.git.objects import BlobReader
 from riskscan.git.repository import Repository
-from riskscan.history.cache import Cache, encode_json
+from riskscan.history.cache import Cache, pack
 from riskscan.source.languages import MAX_FILE_BYTES, language_of
 from riskscan.source.measure import ABSENT, FileMetrics, FunctionMetrics, measure, measure_version
 from riskscan.workers import Progress, batches, in_parallel
@@ -38,7 +38,7 @@ class Measurements:
         for done, results in enumerate(
             in_parallel(partial(_measure_files, repository or self._repository), tasks)
         ):
-            self._space.put_encoded(results)
+            self._space.put_packed(results)
             if meanwhile and not done:
                 meanwhile()
             if len(tasks) > 1:
@@ -56,11 +56,9 @@ def _key(path: str, blob: str) -> str:
     return f"{blob}{language.lizard_suffix if language else ''}"
 
 
-def _measure_files(repository: Repository, files: Sequence[File]) -> list[tuple[str, str]]:
+def _measure_files(repository: Repository, files: Sequence[File]) -> list[tuple[str, bytes]]:
     blobs = BlobReader(repository, MAX_FILE_BYTES)
     contents = ((path, blob, blobs.read(blob)) for path, blob in files)
     return [
-        (_key(path, blob), encode_json(measure(path, text)))
-        for path, blob, text in contents
-        if text is not None
+        (_key(path, blob), pack(measure(path, text))) for path, blob, text in contents if text is not None
     ]

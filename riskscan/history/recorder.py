@@ -9,7 +9,7 @@ from riskscan.history.edits import Edit
 from riskscan.history.labels import Claim, FixRules, diff_objection
 from riskscan.history.ledger import CommitRecord, EditRecord, FileRecord, Label, Ledger, author_key
 from riskscan.history.messages.merges import merges_long_lived_branch, pull_request_number
-from riskscan.history.tracing import Suspect, find_suspects, likely_origin
+from riskscan.history.tracing import Suspect, find_suspects
 
 ROW_FIELDS = ("edit", "position", "day", "file", "request", "is_observable", "added", "removed")
 """What precedes the attributes in each record of the log "rows"."""
@@ -52,7 +52,7 @@ class Recorder(NamedTuple):
             if 0 < step.brings <= _LARGEST_LENDING_MERGE and not merges_long_lived_branch(commit.message):
                 self._lend(ledger, entries, step.brings)
         for entry in entries:
-            ledger.log_label(entry.label)
+            ledger.labels[entry.position] = entry.label
 
         tip = batch[-1][1]
         totals.tip, totals.day, totals.first_day = tip.sha, tip.day, totals.first_day or batch[0][1].day
@@ -100,7 +100,7 @@ class Recorder(NamedTuple):
             is_requested = request != position or pull_request_number(commit.message) is not None
             ledger.log_numbers("changes", position, request, is_requested)
 
-        entry = _Entry(commit, position, claim, Label(commit.sha, False, said.says_fix, claim.reason, []))
+        entry = _Entry(commit, position, claim, Label(False, said.says_fix, claim.reason))
         if claim.says_fix and not is_merge:
             entry = self._record_fix(ledger, entry, claim, position, set())
         ledger.positions[commit.sha[:7]] = [*(ledger.positions.get(commit.sha[:7]) or ()), position]
@@ -134,7 +134,7 @@ class Recorder(NamedTuple):
     ) -> _Entry:
         """`counted` holds the files that this fix has been counted for, when it spans several commits."""
         commit, record = entry.commit, ledger.commits[entry.position]
-        trace = find_suspects(ledger, commit, record.request)
+        trace = find_suspects(ledger, commit, entry.position)
         suspects, objection = trace.suspects, diff_objection(commit, claim)
         if commit.sha in self.ignored:
             objection = "it is listed in .git-blame-ignore-revs"
@@ -143,8 +143,6 @@ class Recorder(NamedTuple):
         if objection and not (claim.is_users_word and commit.parents):
             return entry._replace(label=entry.label._replace(reason=f"{claim.reason}, but {objection}"))
 
-        blamed = likely_origin(ledger, trace)
-        introduced_by = [(ledger.commits[edit.position].sha, edit.path) for edit in blamed]
         ledger.totals.fixes += not counted
         day = ledger.commits[known_at].day
         changed = [(number, e) for number, e in enumerate(commit.edits, record.first_edit) if e.changes_code]
@@ -156,9 +154,7 @@ class Recorder(NamedTuple):
                     _count_fix(ledger, fixing, known_at, day)
                 counted.add(fixing.file)
         counted.add(0)
-        return entry._replace(
-            label=entry.label._replace(is_fix=True, reason=claim.reason, introduced_by=introduced_by)
-        )
+        return entry._replace(label=entry.label._replace(is_fix=True, reason=claim.reason))
 
 
 def mainline_batches(steps: Sequence[Step], commits: Iterable[Commit]) -> Iterator[list[tuple[Step, Commit]]]:

@@ -4,15 +4,15 @@ A segment holds what changed since its parent segment, up to one commit. Opening
 shows that commit's chain of segments and no other, so amended and rebased commits leave no trace.
 """
 
-import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
 
-from riskscan.history.cache import Space, encode_json, key_bytes, seal, unseal
+from riskscan.history.cache import Space, key_bytes, pack, seal, unpack, unseal
 
 Value = TypeVar("Value")
+Key = str | int
 
 _CHAIN = """
 WITH RECURSIVE chain(id, parent) AS (
@@ -37,34 +37,23 @@ class Timeline:
         self.space = space
         self._chain = self._chain_to(tip)
         self._began_empty = not self._chain
-        self.changed: dict[str, dict[str | int, object]] = defaultdict(dict)
-        """The records to save, by their table's prefix and their key."""
+        self.changed: dict[tuple[str, Key], dict[Key, object]] = defaultdict(dict)
+        """The records to save, by their table and page."""
         self._appended: dict[str, bytearray] = defaultdict(bytearray)
 
-    def load(self, key: str) -> Any:
-        """The newest stored value, or None. Values that this run has set are its tables' to remember."""
-        if not self._began_empty:
-            for segment, value in self._versions(key, "DESC"):
-                if segment in self._chain:
-                    return json.loads(unseal(key, value))
-        return None
+    def pages(self, table: str, page: Key) -> Iterator[dict[Key, Any]]:
+        """What each segment stored of this page, newest first. What this run has set is its tables' to remember."""
+        return map(unpack, () if self._began_empty else self._versions(f"{table}:{page}", "DESC"))
 
     def append(self, log: str, record: bytes) -> None:
         self._appended[log] += record
 
     def read_log(self, log: str) -> bytes:
-        stored = (
-            unseal(log, value) for segment, value in self._versions(log, "ASC") if segment in self._chain
-        )
-        return b"".join((*stored, self._appended[log]))
+        return b"".join((*self._versions(log, "ASC"), self._appended[log]))
 
     def save(self, tip: str) -> None:
         """Store everything since the last save as the segment that ends at `tip`."""
-        values = {
-            f"{prefix}:{key}": encode_json(record).encode()
-            for prefix, records in self.changed.items()
-            for key, record in records.items()
-        }
+        values = {f"{table}:{page}": pack(records) for (table, page), records in self.changed.items()}
         values |= {log: bytes(records) for log, records in self._appended.items()}
         with self.space.cache.transaction() as database:
             if has_segment(self.space, tip):  # another run was first, with the same result
@@ -91,30 +80,44 @@ class Timeline:
             raise sqlite3.DatabaseError("a cached segment is missing")
         return set(parents)
 
-    def _versions(self, key: str, order: str) -> Iterator[tuple[int, bytes]]:
+    def _versions(self, key: str, order: str) -> Iterator[bytes]:
         query = f"SELECT segment, value FROM entries WHERE space = ? AND key = ? ORDER BY segment {order}"
-        return self.space.cache.database.execute(query, (self.space.number, key_bytes(key)))
+        rows = self.space.cache.database.execute(query, (self.space.number, key_bytes(key)))
+        return (unseal(key, value) for segment, value in rows if segment in self._chain)
 
 
 class Table(Generic[Value]):
-    """Records by key, loaded when first asked for."""
+    """Records by key, loaded when first asked for. Those of one page share a row, which is quicker to store."""
 
-    def __init__(self, timeline: Timeline, prefix: str, from_json: Callable[[Any], Value]) -> None:
-        self._timeline, self._prefix, self._from_json = timeline, prefix, from_json
-        self._records: dict[str | int, Value | None] = {}
+    def __init__(
+        self,
+        timeline: Timeline,
+        name: str,
+        from_fields: Callable[[Any], Value],
+        page_of: Callable[[Any], Key] | None = None,
+    ) -> None:
+        self._timeline, self._name, self._from_fields, self._page_of = timeline, name, from_fields, page_of
+        self._records: dict[Key, Value | None] = {}
 
-    def get(self, key: str | int) -> Value | None:
-        try:
-            return self._records[key]
-        except KeyError:
-            stored = self._timeline.load(f"{self._prefix}:{key}")
-            record = self._records[key] = None if stored is None else self._from_json(stored)
-            return record
+    def get(self, key: Key) -> Value | None:
+        if key not in self._records:
+            self._load(key)
+        return self._records[key]
 
-    def __getitem__(self, key: str | int) -> Value:
+    def __getitem__(self, key: Key) -> Value:
         if (record := self._records.get(key) or self.get(key)) is None:
-            raise sqlite3.DatabaseError(f"the cached record {self._prefix}:{key} is missing")
+            raise sqlite3.DatabaseError(f"the cached record {self._name}:{key} is missing")
         return record
 
-    def __setitem__(self, key: str | int, record: Value) -> None:
-        self._records[key] = self._timeline.changed[self._prefix][key] = record
+    def __setitem__(self, key: Key, record: Value) -> None:
+        page = self._page_of(key) if self._page_of else key
+        self._records[key] = self._timeline.changed[self._name, page][key] = record
+
+    def _load(self, key: Key) -> None:
+        for page in self._timeline.pages(self._name, self._page_of(key) if self._page_of else key):
+            self._records |= {
+                each: self._from_fields(page[each]) for each in page if each not in self._records
+            }
+            if key in page:
+                return
+        self._records[key] = None

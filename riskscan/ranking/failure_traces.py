@@ -11,7 +11,7 @@ from itertools import count
 from typing import NamedTuple
 
 from riskscan.attributes.failures import Trace
-from riskscan.history.cache import Space, encode_json
+from riskscan.history.cache import Space, pack
 from riskscan.history.ledger import YEAR, Ledger
 from riskscan.history.messages.merges import pull_request_number
 from riskscan.ranking.workspace import Workspace
@@ -94,7 +94,7 @@ class Tracer:
         done = {id(match.result) for match in matches if stretch.first + match.commit < self._look_from}
         numbers = (pull_request_number(header.message) for header in stretch.graph.headers)
         return Settled(
-            hashlib.sha256(encode_json(traces).encode()).hexdigest() if traces else "",
+            hashlib.sha256(pack(traces)).hexdigest() if traces else "",
             traces,
             paths,
             len(self._overrules_by(self._time)),

@@ -12,7 +12,7 @@ from riskscan.experiments.metrics.herzig import SHOWN, herzig_values
 from riskscan.experiments.metrics.scope import Scope, Unit, open_scope
 from riskscan.git.objects import BlobReader
 from riskscan.git.repository import Repository
-from riskscan.history.cache import encode_json
+from riskscan.history.cache import pack
 from riskscan.source.aggregate import aggregate
 from riskscan.source.languages import language_of
 from riskscan.source.maintainability import MOST_BYTES, maintainability_index
@@ -85,14 +85,14 @@ def _maintainability(scope: Scope) -> dict[SourceFile, float]:
     missing = [file for file in python if not space.has(file.blob)]
     tasks = batches(missing, _FILES_PER_TASK)
     for done, results in enumerate(in_parallel(partial(_indexes, scope.view), tasks)):
-        space.put_encoded(results)
+        space.put_packed(results)
         scope.workspace.progress("Measuring maintainability", done * _FILES_PER_TASK, len(missing))
     return {file: index for file in python if (index := space.get(file.blob)) is not None}
 
 
-def _indexes(view: Repository, files: Sequence[SourceFile]) -> list[tuple[str, str]]:
+def _indexes(view: Repository, files: Sequence[SourceFile]) -> list[tuple[str, bytes]]:
     blobs = BlobReader(view, MOST_BYTES)
-    return [(blob, encode_json(maintainability_index(path, blobs.read(blob) or b""))) for path, blob in files]
+    return [(blob, pack(maintainability_index(path, blobs.read(blob) or b""))) for path, blob in files]
 
 
 def _history(scope: Scope, level: str, units: Sequence[Unit]) -> Columns:

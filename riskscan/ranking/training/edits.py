@@ -8,7 +8,7 @@ import numpy as np
 from riskscan.attributes.edits import MESSAGE_NAMES, SUMMED_NAMES, role_values
 from riskscan.attributes.static import EDIT_STATIC_NAMES, edit_static_values
 from riskscan.attributes.tables import Columns, Rows, edit_rows, read_log, sample_by_hash
-from riskscan.history.cache import code_version, encode_json
+from riskscan.history.cache import code_version, pack
 from riskscan.history.edits import Edit
 from riskscan.history.ledger import YEAR, Ledger
 from riskscan.history.recorder import CHANGE_FIELDS
@@ -131,10 +131,8 @@ def with_static(workspace: Workspace, ledger: Ledger, rows: Rows, wanted: np.nda
     for key, edit in zip(new, edits, strict=True):
         metrics = workspace.measurements.of(edit.path, edit.new_blob)
         values[key] = edit_static_values(metrics, edit.hunks or ())
-        lasting += (
-            [] if metrics.problem else [(key, encode_json(values[key]))]
-        )  # a missing blob may come back
-    space.put_encoded(lasting)
+        lasting += [] if metrics.problem else [(key, pack(values[key]))]  # a missing blob may come back
+    space.put_packed(lasting)
     columns = {name: np.full(len(rows), np.nan) for name in EDIT_STATIC_NAMES}
     for name, column in columns.items():
         column[wanted] = [values[key][name] for key in keys]

@@ -1,19 +1,12 @@
-"""What was learned from a history, for `train` and `labels`."""
+"""What was learned from a history, for `train`."""
 
 import math
 from typing import NamedTuple
 
-from riskscan.history.ledger import Label
 from riskscan.ranking.levels import LEVELS, risk_of
 from riskscan.ranking.model import Evidence
 from riskscan.ranking.training.cached import edit_model
 from riskscan.ranking.workspace import Workspace
-
-
-class LabelledCommit(NamedTuple):
-    label: Label
-    day: float
-    subject: str
 
 
 class Influence(NamedTuple):
@@ -35,16 +28,6 @@ class Training(NamedTuple):
     cuts: dict[str, dict[str, float]]
     influences: list[Influence]
     """Strongest first."""
-
-
-def labelled_commits(workspace: Workspace) -> list[LabelledCommit]:
-    """Newest first."""
-    labels = list(workspace.ledger().labels())[::-1]
-    commits = workspace.commits.read([label.sha for label in labels])
-    return [
-        LabelledCommit(label, commit.day, commit.subject)
-        for label, commit in zip(labels, commits, strict=True)
-    ]
 
 
 def training_summary(workspace: Workspace) -> Training:
