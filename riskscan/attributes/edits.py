@@ -9,7 +9,6 @@ from riskscan.attributes.past import days_since, past_values, rate_values
 from riskscan.history.commits import Commit
 from riskscan.history.edits import Edit
 from riskscan.history.ledger import EditRecord, Ledger, author_key, recency
-from riskscan.history.owners import UNKNOWN
 from riskscan.source.languages import language_of
 
 SUMMED_NAMES = (
@@ -111,11 +110,9 @@ def role_values(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def nearby_writers(ledger: Ledger, edit: Edit) -> list[EditRecord]:
     """The known edits that wrote the lines which this one replaces, and those around them."""
-    owners = ledger.owners.of(edit.old_blob)
-    found: set[int] = set()
-    for start, count, _, _ in (edit.hunks or ())[:_MOST_HUNKS]:
-        found.update(owners[max(start - NEARBY_LINES, 0) : start + count + NEARBY_LINES])
-    return [ledger.edits[number] for number in sorted(found - {UNKNOWN})]
+    hunks = (edit.hunks or ())[:_MOST_HUNKS]
+    spans = [(max(start - NEARBY_LINES, 0), start + count + NEARBY_LINES) for start, count, _, _ in hunks]
+    return [ledger.edits[number] for number in sorted(ledger.owners.among(edit.old_blob, spans))]
 
 
 def _content_values(edit: Edit) -> dict[str, float]:

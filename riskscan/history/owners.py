@@ -3,7 +3,7 @@
 import sys
 from array import array
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ UNKNOWN = 0
 _MOVER = 1 << 32
 """A line's mark is its owner, plus this many times the edit that last moved it."""
 _LOW_HALF = int(sys.byteorder == "big")
-_LONGEST_CHAIN = 12
+_LONGEST_CHAIN = 24
 _BLOBS_IN_MEMORY = 4000
 
 
@@ -57,6 +57,13 @@ class Owners:
         """The owner of each line."""
         return memoryview(self._lines(blob)).cast("B").cast("i")[_LOW_HALF::2]
 
+    def among(self, blob: str, spans: Iterable[tuple[int, int]]) -> set[int]:
+        """The known owners of the lines in these spans, each a start and an end."""
+        marks, found = self._lines(blob), set[int]()
+        for start, end in spans:
+            found.update(marks[start:end])
+        return {mark % _MOVER for mark in found} - {UNKNOWN}
+
     def movers(self, blob: str, lines: Sequence[int]) -> list[int]:
         """For each of these lines that has been moved, the edit that moved it last."""
         marks = self._lines(blob)
@@ -65,12 +72,10 @@ class Owners:
     def _lines(self, blob: str) -> "array[int]":
         if (owners := self._recent.get(blob)) is None:
             version = self.version(blob)
-            is_whole = version.whole is not None
-            owners = (
-                _expand(version.whole or [])
-                if is_whole
-                else _splice(self._lines(version.parent), version.splices)
-            )
+            if version.whole is None:
+                owners = _splice(self._lines(version.parent), version.splices)
+            else:
+                owners = _splice(array("q"), [(0, 0, version.whole)])
             self._keep(blob, owners)
         return owners
 
@@ -124,19 +129,12 @@ def _runs(owners: Sequence[int]) -> list[int]:
     return [number for owner, run in groupby(owners) for number in (owner, len(list(run)))]
 
 
-def _expand(runs: Sequence[int]) -> "array[int]":
-    owners = array("q")
-    for index in range(0, len(runs), 2):
-        owners += array("q", (runs[index],)) * runs[index + 1]
-    return owners
-
-
 def _splice(old: "array[int]", splices: Sequence[tuple[int, int, list[int]]]) -> "array[int]":
     new, done = array("q"), 0
     for start, count, runs in splices:
         new += old[done:start]
-        if runs:
-            new += _expand(runs)
+        for index in range(0, len(runs), 2):
+            new.fromlist([runs[index]] * runs[index + 1])
         done = start + count
     new += old[done:]
     return new

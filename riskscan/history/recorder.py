@@ -1,9 +1,10 @@
 """Entering commits in the ledger, one mainline commit at a time together with all that it brings in."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from riskscan.git.graph import Step
+from riskscan.history.batches import with_requests
 from riskscan.history.commits import Commit
 from riskscan.history.edits import Edit
 from riskscan.history.labels import Claim, FixRules, diff_objection
@@ -24,7 +25,6 @@ MAINLINE_FIELDS = ("position", "day", "fit_size")
 
 LARGEST_TRACED_FIX = 10
 """A fix to more production files than this is mostly other work, so it marks no edit or file as buggy."""
-_LARGEST_REQUEST = 50
 _LARGEST_LENDING_MERGE = 10
 RECENT_CHANGES_KEPT = 20
 
@@ -44,18 +44,19 @@ class Recorder(NamedTuple):
     ignored: frozenset[str]
     describe: Describe
 
-    def record(self, ledger: Ledger, batch: Sequence[tuple[Step, Commit]]) -> None:
+    def record(self, ledger: Ledger, batch: Sequence[Step], commits: Iterator[Commit]) -> None:
+        """Takes the batch's commits from `commits` as it goes, so that a long branch keeps no core waiting."""
         totals, first = ledger.totals, ledger.totals.size
         entries: list[_Entry] = []
-        for (step, commit), request in zip(batch, _requests(batch), strict=True):
+        for step, (commit, request) in zip(batch, with_requests(batch, commits), strict=True):
             entries.append(self._record_commit(ledger, commit, first + request))
             if 0 < step.brings <= _LARGEST_LENDING_MERGE and not merges_long_lived_branch(commit.message):
                 self._lend(ledger, entries, step.brings)
         for entry in entries:
             ledger.labels[entry.position] = entry.label
 
-        tip = batch[-1][1]
-        totals.tip, totals.day, totals.first_day = tip.sha, tip.day, totals.first_day or batch[0][1].day
+        tip = entries[-1].commit
+        totals.tip, totals.day, totals.first_day = tip.sha, tip.day, totals.first_day or entries[0].commit.day
         # A model is due after about each hundredth of growth, at positions that no later commit can shift.
         stride = 1 << max(((totals.size - totals.start) // 100).bit_length() - 1, 0)
         if totals.size // stride > totals.fit_point[0] // stride or not totals.fit_point[1]:
@@ -157,40 +158,11 @@ class Recorder(NamedTuple):
         return entry._replace(label=entry.label._replace(is_fix=True, reason=claim.reason))
 
 
-def mainline_batches(steps: Sequence[Step], commits: Iterable[Commit]) -> Iterator[list[tuple[Step, Commit]]]:
-    """What `Recorder.record` takes: each mainline commit, after those that it brings in."""
-    batch = []
-    for step, commit in zip(steps, commits, strict=True):
-        batch.append((step, commit))
-        if step.is_mainline:
-            yield batch
-            batch = []
-
-
 def is_judged(ledger: Ledger, edit: Edit) -> bool:
     """Whether an edit gets a row: its file is still there, has lines, and was not written by a program."""
     if not edit.new_blob or edit.hunks is None or edit.adds_generated_mark:
         return False
     return not ledger.owners.version(edit.old_blob).is_generated
-
-
-def _requests(batch: Sequence[tuple[Step, Commit]]) -> list[int]:
-    """For each commit, the index of the pull request's merge that brings it in, or else its own."""
-    requests = list(range(len(batch)))
-    last_numbered = -1
-    for index, (step, commit) in enumerate(batch):
-        if step.brings:
-            first = max(index - step.brings, 0)
-            # A branch that other pull requests were merged into is itself a mainline.
-            if (
-                step.brings <= _LARGEST_REQUEST
-                and last_numbered < first
-                and not merges_long_lived_branch(commit.message)
-            ):
-                requests[first:index] = [index] * (index - first)
-        if len(batch) > 1 and pull_request_number(commit.message) is not None:
-            last_numbered = index
-    return requests
 
 
 def _file_number(ledger: Ledger, edit: Edit, day: float) -> int:

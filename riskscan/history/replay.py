@@ -1,13 +1,14 @@
 """Bringing the ledger to any commit, from the nearest point that the cache has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from riskscan.git.graph import Step, first_parent_line, steps_to
 from riskscan.git.objects import BlobReader
+from riskscan.history.batches import mainline_batches
 from riskscan.history.cache import Cache, Space, code_version
-from riskscan.history.commits import CommitReader
+from riskscan.history.commits import Commit, CommitReader
 from riskscan.history.ledger import HALF_YEAR, Ledger
-from riskscan.history.recorder import Recorder, mainline_batches
+from riskscan.history.recorder import Recorder
 from riskscan.history.timeline import Timeline, has_segment, segment_tips
 from riskscan.workers import Progress
 
@@ -50,18 +51,15 @@ class Replay:
         if tip is None:
             return self._open(0, None)
         ledger, steps = self._resume_nearby(tip, start) or self._resume_anywhere(tip, start)
-        saved = done = ledger.totals.size
-        for batch in mainline_batches(steps, self._reader.read([step.sha for step in steps])):
-            _, commit = batch[-1]
-            opens_half_year = commit.day // HALF_YEAR > ledger.totals.day // HALF_YEAR
-            self._recorder.record(ledger, batch)
-            read = ledger.totals.size - done
-            if _ends_segment(ledger.totals.size - saved, len(steps) - read, opens_half_year):
+        totals, commits = ledger.totals, self._read(steps)
+        saved, end = totals.size, totals.size + len(steps)
+        for batch in mainline_batches(steps):
+            half_year = totals.day // HALF_YEAR
+            self._recorder.record(ledger, batch, commits)
+            if _ends_segment(totals.size - saved, end - totals.size, totals.day // HALF_YEAR > half_year):
                 ledger.save()
-                self._sizes.put(commit.sha, saved := ledger.totals.size)
-            if read % _COMMITS_PER_SEGMENT < len(batch):
-                self._progress("Reading history", read, len(steps))
-        if ledger.totals.size - done >= _COMMITS_PER_SEGMENT:
+                self._sizes.put(totals.tip, saved := totals.size)
+        if len(steps) >= _COMMITS_PER_SEGMENT:
             self._cache.drop_unused()
         return ledger
 
@@ -71,6 +69,12 @@ class Replay:
             steps = steps_to(self._reader.repository, tip, ledger.totals.tip or None)
             for commit in self._reader.read([step.sha for step in steps[-(self._window or 0) :]]):
                 self._recorder.carry(ledger, commit)
+
+    def _read(self, steps: Sequence[Step]) -> Iterator[Commit]:
+        for done, commit in enumerate(self._reader.read([step.sha for step in steps]), 1):
+            if not done % _COMMITS_PER_SEGMENT:
+                self._progress("Reading history", done, len(steps))
+            yield commit
 
     def _resume_nearby(self, tip: str, start: int | None) -> tuple[Ledger, Sequence[Step]] | None:
         """The usual case, whose cost does not depend on the length of the history."""

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from riskscan.attributes.edits import EDIT_NAMES
 from riskscan.attributes.failures import FAILURE_NAMES
 from riskscan.git.graph import merge_base, steps_to
+from riskscan.history.batches import mainline_batches
 from riskscan.history.ledger import Ledger
-from riskscan.history.recorder import Recorder, mainline_batches
+from riskscan.history.recorder import Recorder
 from riskscan.ranking.model import EDIT_GROUPS, FILE_GROUPS
 from riskscan.ranking.portable.history import restore_history
 from riskscan.ranking.portable.model import PortableModel
@@ -33,8 +34,9 @@ def ledger_from_model(workspace: "Workspace", model: PortableModel, recorder: Re
     restore_history(ledger, history)
     steps = steps_to(repository, tip, exported) if is_behind else []
     if is_behind and workspace.commits.boundary.isdisjoint(step.sha for step in steps if step.is_mainline):
-        for batch in mainline_batches(steps, workspace.commits.read([step.sha for step in steps])):
-            recorder.record(ledger, batch)
+        commits = workspace.commits.read([step.sha for step in steps])
+        for batch in mainline_batches(steps):
+            recorder.record(ledger, batch, commits)
     else:
         workspace.note(
             f"This clone lacks the commits between the base and {model.name} ({history['commit'][:7]} of "
