@@ -108,7 +108,7 @@ class Owners:
         is_generated = parent.is_generated or edit.adds_generated_mark
         whole = None if depth else _runs(new)
         self.versions[edit.new_blob] = Version(edit.old_blob, splices, whole, depth, len(new), is_generated)
-        self._recent.pop(edit.old_blob, None)
+        self._recent.pop(parent.parent, None)  # the old blob itself is still needed to trace a fix
         self._keep(edit.new_blob, new)
 
     def rewind(self, blob: str, lines: Sequence[int]) -> Iterator[tuple[str, list[int]]]:

@@ -13,6 +13,7 @@ from riskscan.history.cache import Space, key_bytes, pack, seal, unpack, unseal
 
 Value = TypeVar("Value")
 Key = str | int
+PageOf = Callable[[Any], Key]
 
 _CHAIN = """
 WITH RECURSIVE chain(id, parent) AS (
@@ -37,8 +38,8 @@ class Timeline:
         self.space = space
         self._chain = self._chain_to(tip)
         self._began_empty = not self._chain
-        self.changed: dict[tuple[str, Key], dict[Key, object]] = defaultdict(dict)
-        """The records to save, by their table and page."""
+        self.tables: dict[str, tuple[dict[Key, Any], PageOf]] = {}
+        """By name, each one's records to save."""
         self._appended: dict[str, bytearray] = defaultdict(bytearray)
 
     def pages(self, table: str, page: Key) -> Iterator[dict[Key, Any]]:
@@ -53,7 +54,12 @@ class Timeline:
 
     def save(self, tip: str) -> None:
         """Store everything since the last save as the segment that ends at `tip`."""
-        values = {f"{table}:{page}": pack(records) for (table, page), records in self.changed.items()}
+        values = {}
+        for name, (changed, page_of) in self.tables.items():
+            pages: dict[Key, dict[Key, Any]] = defaultdict(dict)
+            for key, record in changed.items():
+                pages[page_of(key)][key] = record
+            values |= {f"{name}:{page}": pack(records) for page, records in pages.items()}
         values |= {log: bytes(records) for log, records in self._appended.items()}
         with self.space.cache.transaction() as database:
             if has_segment(self.space, tip):  # another run was first, with the same result
@@ -71,7 +77,8 @@ class Timeline:
                     ),
                 )
                 self._chain.add(segment or 0)
-        self.changed.clear()
+        for changed, _ in self.tables.values():
+            changed.clear()
         self._appended.clear()
 
     def _chain_to(self, tip: str | None) -> set[int]:
@@ -90,19 +97,15 @@ class Table(Generic[Value]):
     """Records by key, loaded when first asked for. Those of one page share a row, which is quicker to store."""
 
     def __init__(
-        self,
-        timeline: Timeline,
-        name: str,
-        from_fields: Callable[[Any], Value],
-        page_of: Callable[[Any], Key] | None = None,
+        self, timeline: Timeline, name: str, from_fields: Callable[[Any], Value], page_of: PageOf = str
     ) -> None:
         self._timeline, self._name, self._from_fields, self._page_of = timeline, name, from_fields, page_of
         self._records: dict[Key, Value | None] = {}
+        self._changed: dict[Key, Value] = {}
+        timeline.tables[name] = self._changed, page_of
 
     def get(self, key: Key) -> Value | None:
-        if key not in self._records:
-            self._load(key)
-        return self._records[key]
+        return self._records[key] if key in self._records else self._load(key)
 
     def __getitem__(self, key: Key) -> Value:
         if (record := self._records.get(key) or self.get(key)) is None:
@@ -110,14 +113,13 @@ class Table(Generic[Value]):
         return record
 
     def __setitem__(self, key: Key, record: Value) -> None:
-        page = self._page_of(key) if self._page_of else key
-        self._records[key] = self._timeline.changed[self._name, page][key] = record
+        self._records[key] = self._changed[key] = record
 
-    def _load(self, key: Key) -> None:
-        for page in self._timeline.pages(self._name, self._page_of(key) if self._page_of else key):
+    def _load(self, key: Key) -> Value | None:
+        for page in self._timeline.pages(self._name, self._page_of(key)):
             self._records |= {
                 each: self._from_fields(page[each]) for each in page if each not in self._records
             }
             if key in page:
-                return
-        self._records[key] = None
+                break
+        return self._records.setdefault(key)
