@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, how much is done, and how much there is."""
 
-MOST_WORKERS = 8
+_MOST_WORKERS = 8
 _NICENESS = 4
 """Workers give way to their parent. Otherwise it falls behind their results, and ends the work on one core."""
 
@@ -28,10 +28,14 @@ def batches(items: Sequence[Task], size: int) -> list[Sequence[Task]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
+def worker_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS)
+
+
 def in_parallel(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
     """`map` over processes. A single task runs here, so callers batch what is not worth a process."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = min(cores, len(tasks), MOST_WORKERS)
+    count = min(worker_count(), len(tasks))
     if count < 2:
         yield from map(work, tasks)
         return

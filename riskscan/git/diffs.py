@@ -27,6 +27,11 @@ _PINNED = (
     "--ignore-submodules=none",
     "-l1000",
 )
+_ENVIRONMENT = {
+    "GIT_ATTR_NOSYSTEM": "1",
+    "GIT_FLUSH": "0",
+    "MALLOC_TOP_PAD_": str(16 << 20),  # or glibc hands memory back after each diff, and asks for it again
+}
 _EACH_COMMIT = ("diff-tree", "--stdin", "--always", "--root", "--format=%x00%H", "-c", "--combined-all-paths")
 
 
@@ -122,7 +127,7 @@ class Differ:
             rules = ["* -diff", *(f"{pattern} !diff" for pattern in self.patterns)]
             rules += [f"{p[1:]} !diff" if p.startswith("!") else f"{p} -diff" for p in unwanted]
             attributes.write_bytes(as_lines(rules))
-            environment = {"GIT_ATTR_NOSYSTEM": "1", "GIT_FLUSH": "0"}
+            environment = dict(_ENVIRONMENT)
             if command == "diff-tree":
                 environment["GIT_INDEX_FILE"] = str(Path(folder, "no-index"))
             settings = {

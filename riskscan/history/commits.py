@@ -16,10 +16,10 @@ from riskscan.history.edits import Edit, read_edits, read_merge_edit
 from riskscan.history.messages.verdicts import Verdict, change_kind, judge_message
 from riskscan.source.languages import MAX_FILE_BYTES, SUFFIXES
 from riskscan.source.roles import NEVER_PRODUCTION, Roles
-from riskscan.workers import MOST_WORKERS, in_parallel
+from riskscan.workers import in_parallel, worker_count
 
 _FEWEST_PER_TASK = 200
-_MOST_PER_TASK = 600
+_MOST_PER_TASK = 1500
 _MISSING = "missing:"
 _CAPITAL_IN_SUFFIX = "*.*[A-Z]*"
 """git's patterns mind the case of letters, but .C and .PY are source too."""
@@ -127,7 +127,7 @@ def _tasks(shas: Sequence[str]) -> Iterator[Sequence[str]]:
     """Long ones, in which git unpacks less twice, and then short ones, so that the workers end together."""
     start = 0
     while start < len(shas):
-        size = min(max((len(shas) - start) // MOST_WORKERS, _FEWEST_PER_TASK), _MOST_PER_TASK)
+        size = min(max((len(shas) - start) // (2 * worker_count()), _FEWEST_PER_TASK), _MOST_PER_TASK)
         yield shas[start : start + size]
         start += size
 

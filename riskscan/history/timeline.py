@@ -54,13 +54,12 @@ class Timeline:
 
     def save(self, tip: str) -> None:
         """Store everything since the last save as the segment that ends at `tip`."""
-        values = {}
+        values = {log: bytes(records) for log, records in self._appended.items()}
         for name, (changed, page_of) in self.tables.items():
             pages: dict[Key, dict[Key, Any]] = defaultdict(dict)
             for key, record in changed.items():
                 pages[page_of(key)][key] = record
             values |= {f"{name}:{page}": pack(records) for page, records in pages.items()}
-        values |= {log: bytes(records) for log, records in self._appended.items()}
         with self.space.cache.transaction() as database:
             if has_segment(self.space, tip):  # another run was first, with the same result
                 self._chain = self._chain_to(tip)
