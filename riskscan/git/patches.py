@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from riskscan.errors import RiskscanError
@@ -123,11 +124,9 @@ def parse_combined(patch: bytes, parents: int) -> tuple[list[list[int]], list[tu
         head, *lines = section.split(b"\n")
         *old, new = (max(int(start) - 1, 0) for start in _COMBINED_START.findall(head)[: parents + 1])
         for line in lines:
-            marks = line[:parents].decode("latin-1")
-            if not marks or marks[0] == "\\":
+            if not line or line.startswith(b"\\"):
                 continue
-            is_lost = "-" in marks
-            holders = [parent for parent, mark in enumerate(marks) if mark == ("-" if is_lost else " ")]
+            is_lost, holders = _read_marks(line[:parents])
             if is_lost == (0 in holders):
                 if not hunks or (hunks[-1][0] + hunks[-1][1], hunks[-1][2] + hunks[-1][3]) != (old[0], new):
                     hunks.append([old[0], 0, new, 0])
@@ -138,6 +137,13 @@ def parse_combined(patch: bytes, parents: int) -> tuple[list[list[int]], list[tu
                 old[parent] += 1
             new += not is_lost
     return hunks, taken
+
+
+@lru_cache(maxsize=64)
+def _read_marks(marks: bytes) -> tuple[bool, list[int]]:
+    """Whether the merge lost a line, and which parents have it."""
+    is_lost = b"-" in marks
+    return is_lost, [parent for parent, mark in enumerate(marks) if mark == ord("-" if is_lost else " ")]
 
 
 def _unquote(path: str) -> str:

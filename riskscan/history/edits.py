@@ -46,7 +46,7 @@ def read_edits(diffs: Sequence[FileDiff]) -> list[Edit]:
         language = language_of(diff.path)
         files.append([ReadHunk(hunk, diff.old_blobs[0], language) for hunk in parse_hunks(diff.patch or b"")])
     match_moves([hunk for hunks in files for hunk in hunks])
-    shapes = shapes_of([[hunk.summary() for hunk in hunks] for hunks in files])
+    shapes = shapes_of(files)
     return [_edit(*parts) for parts in zip(diffs, files, shapes, strict=True)]
 
 
@@ -70,9 +70,9 @@ def _edit(diff: FileDiff, hunks: Sequence[ReadHunk], shape: Shape) -> Edit:
         if read.moved:
             moved += [new_start + index for index in read.moved]
         code = read.old_code
-        gone = [old_start + index for index in code if index not in read.survivors]
-        rewritten += gone
-        if not gone and read.changes_code and (code or read.new_code):
+        if gone := read.gone():
+            rewritten += map(old_start.__add__, gone)
+        elif read.changes_code and (code or read.new_code):
             beside += [old_start + index for index in code] or [
                 max(old_start - 1, 0),
                 old_start + len(removed),

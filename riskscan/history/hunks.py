@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from riskscan.git.patches import Hunk
 from riskscan.history.lines import code_lines, strip_comments
-from riskscan.history.shapes import NewCode
 from riskscan.source.languages import Language
 
 _SHORTEST_ANCHOR = 12
@@ -21,9 +20,8 @@ class ReadHunk:
 
     def __init__(self, hunk: Hunk, blob: str, language: Language | None) -> None:
         self.hunk, self.blob = hunk, blob
-        self.old, self.new = strip_comments(hunk.removed, language), strip_comments(hunk.added, language)
-        self.old_keys, self.new_keys = _keys(self.old, hunk.removed), _keys(self.new, hunk.added)
-        self.old_code, self.new_code = code_lines(self.old), code_lines(self.new)
+        self.old, self.old_keys, self.old_code = _read_side(hunk.removed, language)
+        self.new, self.new_keys, self.new_code = _read_side(hunk.added, language)
         self.sources: dict[int, tuple[str, int]] = {}
         """For the index of an added line that existed before, its blob and its line there."""
         self.moved: list[int] = []
@@ -40,27 +38,29 @@ class ReadHunk:
         self.sources[index] = (origin.blob, origin.hunk.old_start + old_index)
         origin.survivors.add(old_index)
 
-    def summary(self) -> NewCode:
-        fresh = [index for index in self.new_code if index not in self.sources]
-        return NewCode(
-            [self.new[index] for index in fresh],
-            [self.old[index] for index in self.old_code if index not in self.survivors],
-            sum(_indent(self.hunk.added[index]) for index in fresh),
-            len(self.new_code),
-            len(set(self.moved).intersection(self.new_code)) if self.moved else 0,
-            len(self.new),
-            len(self.old),
+    def fresh(self) -> list[int]:
+        """The indices of the added lines of code that did not exist before."""
+        return (
+            [index for index in self.new_code if index not in self.sources] if self.sources else self.new_code
+        )
+
+    def gone(self) -> list[int]:
+        """The indices of the removed lines of code that exist no more."""
+        return (
+            [index for index in self.old_code if index not in self.survivors]
+            if self.survivors
+            else self.old_code
         )
 
     def _match_equal_lines(self) -> None:
         if shared := set(self.old_keys).intersection(self.new_keys):
-            waiting: dict[bytes, deque[int]] = {key: deque() for key in shared}
-            for index, key in enumerate(self.old_keys):
-                if key in waiting:
-                    waiting[key].append(index)
+            waiting: dict[bytes, list[int]] = {key: [] for key in shared}
+            for index in range(len(self.old_keys) - 1, -1, -1):
+                if self.old_keys[index] in waiting:
+                    waiting[self.old_keys[index]].append(index)
             for index, key in enumerate(self.new_keys):
                 if waiting.get(key):
-                    self.take(index, self, waiting[key].popleft())
+                    self.take(index, self, waiting[key].pop())
 
     def _match_reformatted(self) -> None:
         """The same code, broken into other lines."""
@@ -72,19 +72,21 @@ class ReadHunk:
 
     def _indents_differ(self) -> bool:
         return self.old == self.new and any(
-            code and _indent(old) != _indent(new)
+            code and indentation(old) != indentation(new)
             for code, old, new in zip(self.old, self.hunk.removed, self.hunk.added, strict=True)
         )
 
 
 def match_moves(hunks: Sequence[ReadHunk]) -> None:
     """Find the blocks that one of these hunks removes and one adds."""
-    added = {key for hunk in hunks for key in hunk.new_keys}
+    if len(hunks) < 2:
+        return
+    added = set().union(*[hunk.new_keys for hunk in hunks])
     anchors: dict[bytes, deque[tuple[ReadHunk, int]]] = defaultdict(lambda: deque(maxlen=_MOST_TRIES))
     for hunk in hunks:
-        for index in hunk.old_code:
+        for index in () if added.isdisjoint(hunk.old_keys) else hunk.gone():
             key = hunk.old_keys[index]
-            if key in added and len(key) >= _SHORTEST_ANCHOR and index not in hunk.survivors:
+            if key in added and len(key) >= _SHORTEST_ANCHOR:
                 anchors[key].append((hunk, index))
     for hunk in hunks if anchors else ():
         for index in hunk.new_code:
@@ -114,12 +116,16 @@ def _block(hunk: ReadHunk, index: int, origin: ReadHunk, old_index: int) -> rang
     return range(first, end)
 
 
-def _keys(stripped: Sequence[bytes], raw: Sequence[bytes]) -> list[bytes]:
-    """What stays the same when a line is indented or spaced anew. Comments stand for themselves."""
+def _read_side(raw: list[bytes], language: Language | None) -> tuple[list[bytes], list[bytes], list[int]]:
+    """The lines without their comments, a key for each, and the indices of those that are code.
+
+    A key stays the same when its line is indented or spaced anew. Comments stand for themselves.
+    """
     if not raw:
-        return []
+        return [], [], []
+    stripped = strip_comments(raw, language)
     lines = stripped if all(stripped) else [code or line for code, line in zip(stripped, raw, strict=True)]
-    return b"\n".join(lines).translate(None, _SPACE).split(b"\n")
+    return stripped, b"\n".join(lines).translate(None, _SPACE).split(b"\n"), code_lines(stripped)
 
 
 def _squeezed(lines: Sequence[bytes]) -> bytes:
@@ -128,6 +134,6 @@ def _squeezed(lines: Sequence[bytes]) -> bytes:
     return code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}").removesuffix(b",")
 
 
-def _indent(line: bytes) -> int:
+def indentation(line: bytes) -> int:
     line = line.expandtabs(4)
     return len(line) - len(line.lstrip())

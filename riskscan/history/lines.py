@@ -37,8 +37,6 @@ _MAYBE_PROSE = re.compile(rb" (?<=\w )(?=[A-Za-z])" + _NO_COMMON_KEYWORD + _PLAI
 
 def strip_comments(lines: Sequence[bytes], language: Language | None) -> list[bytes]:
     """Each line without its comments and outer white space; empty where nothing else is left."""
-    if not lines:
-        return []
     marks = language.line_comments if language else ()
     has_blocks, is_python = b"/*" in marks, bool(language and language.name == "Python")
     trailing = _TRAILING_COMMENT.get(marks[0]) if marks else None
@@ -62,7 +60,7 @@ def strip_comments(lines: Sequence[bytes], language: Language | None) -> list[by
             line, closing = b"", opening[1] if opens else b""
         else:
             if trailing and marks[0][0] in line:
-                line = trailing.sub(rb"\1", line)
+                line = trailing.sub(_kept_string, line)
             if (is_python and _is_prose(line)) or (has_blocks and line.endswith(b"*/")):
                 line = b""
         stripped.append(line.strip())
@@ -74,6 +72,10 @@ def code_lines(stripped: Sequence[bytes]) -> list[int]:
     return [
         index for index, line in enumerate(stripped) if line.strip(b"{}()[];, \t") and not _IMPORT.match(line)
     ]
+
+
+def _kept_string(found: re.Match[bytes]) -> bytes:
+    return found[1] or b""
 
 
 def _is_prose(line: bytes) -> bool:

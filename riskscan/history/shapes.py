@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, filterfalse
+from itertools import filterfalse
 from typing import NamedTuple
 
+from riskscan.history.hunks import ReadHunk, indentation
 from riskscan.history.lines import STRING
 
 _EVERY_BYTE = bytes(range(256))
@@ -25,18 +26,6 @@ _DECLARATION = re.compile(
 )
 
 
-class NewCode(NamedTuple):
-    """One hunk, once comments, imports and moved lines are set aside."""
-
-    fresh: list[bytes]
-    gone: list[bytes]
-    indentation: int
-    code_added: int
-    moved_lines: int
-    added: int
-    removed: int
-
-
 class Shape(NamedTuple):
     added: int = 0
     removed: int = 0
@@ -46,8 +35,6 @@ class Shape(NamedTuple):
     moved_lines: int = 0
     """Lines of code that came from another place."""
     gone_lines: int = 0
-    unrepeated_lines: float = 0
-    """New lines, each divided by how often the change makes the same edit."""
     logic_lines: int = 0
     """New lines that decide, call, assign or return, and declare nothing."""
     declarations: int = 0
@@ -63,64 +50,79 @@ class Shape(NamedTuple):
     indentation: int = 0
     places: int = 0
     """Hunks with new code."""
+    unrepeated_lines: float = 0
+    """New lines, each divided by how often the change makes the same edit."""
 
 
-class _Tokens(NamedTuple):
-    text: bytes
-    """The new lines, with their strings emptied."""
-    new: list[bytes]
-    old: list[bytes]
-    gained: frozenset[bytes]
-    """What tells one edit from another."""
+_Places = list[tuple[frozenset[bytes], int]]
+"""For each hunk: the tokens that it gains, which tell one edit from another, and its number of new lines."""
 
 
-def shapes_of(files: Sequence[Sequence[NewCode]]) -> list[Shape]:
-    """One shape for each file of a change."""
-    tokens = [[_tokens(hunk) for hunk in hunks] for hunks in files]
-    repeats = Counter(hunk.gained for hunks in tokens for hunk in hunks)
-    return [_shape(hunks, read, repeats) for hunks, read in zip(files, tokens, strict=True)]
+def shapes_of(files: Sequence[Sequence[ReadHunk]]) -> list[Shape]:
+    """One shape for each file of a change, once its moves are matched."""
+    counted = [_count(hunks) for hunks in files]
+    repeats = Counter([gained for _, places in counted for gained, _ in places])
+    shapes = []
+    for shape, places in counted:
+        unrepeated = round(sum([lines / repeats[gained] for gained, lines in places]), 2)
+        shapes.append(shape if unrepeated == shape.new_lines else shape._replace(unrepeated_lines=unrepeated))
+    return shapes
 
 
-def _tokens(hunk: NewCode) -> _Tokens:
-    text = _without_strings(hunk.fresh)
-    new, old = _split(text), _split(_without_strings(hunk.gone))
-    return _Tokens(text, new, old, frozenset(new).difference(old))
-
-
-def _shape(hunks: Sequence[NewCode], tokens: Sequence[_Tokens], repeats: Counter[frozenset[bytes]]) -> Shape:
-    if not hunks:
-        return Shape()
-    fresh, gone, indentation, code_added, moved, added, removed = zip(*hunks, strict=True)
-    texts, each_new, each_old, gained = zip(*tokens, strict=True)
-    new, old = list(chain.from_iterable(each_new)), list(chain.from_iterable(each_old))
-    lines = [line for text in texts if text for line in text.split(b"\n")]
-    statements = list(filterfalse(_DECLARATION.match, lines))
-    unrepeated = sum(len(its) / repeats[key] for its, key in zip(fresh, gained, strict=True))
+def _count(hunks: Sequence[ReadHunk]) -> tuple[Shape, _Places]:
+    """One file, as if no edit were repeated."""
+    added = removed = code_added = moved = gone = 0
+    raw: list[bytes] = []
+    lines: list[bytes] = []
+    new: list[bytes] = []
+    old: list[bytes] = []
+    places: _Places = []
+    for read in hunks:
+        added, removed, code_added = (
+            added + len(read.new),
+            removed + len(read.old),
+            code_added + len(read.new_code),
+        )
+        if read.moved:
+            moved += len(set(read.moved).intersection(read.new_code))
+        its_old = []
+        if indices := read.gone():
+            gone += len(indices)
+            old += (its_old := _split(_without_strings(read.old, indices)))
+        gained = frozenset()
+        if indices := read.fresh():
+            text = _without_strings(read.new, indices)
+            raw += map(read.hunk.added.__getitem__, indices)
+            lines += text.split(b"\n")
+            new += (its_new := _split(text))
+            gained = frozenset(its_new).difference(its_old)
+        places.append((gained, len(indices)))
+    statements, names = list(filterfalse(_DECLARATION.match, lines)), set(new)
     return Shape(
-        added=sum(added),
-        removed=sum(removed),
-        code_added=sum(code_added),
+        added=added,
+        removed=removed,
+        code_added=code_added,
         new_lines=len(lines),
-        moved_lines=sum(moved),
-        gone_lines=sum(map(len, gone)),
-        unrepeated_lines=round(unrepeated, 2),
+        moved_lines=moved,
+        gone_lines=gone,
         logic_lines=len(list(filter(_LOGIC.match, statements))),
         declarations=len(lines) - len(statements),
         tokens=len(new),
-        names=len(names := set(new)),
+        names=len(names),
         new_names=len(names.difference(old)),
         decisions=sum(map(new.count, _DECISIONS & names)),
         gone_decisions=sum(map(old.count, _DECISIONS.intersection(old))),
         calls=len(_CALL.findall(b"\n".join(statements))),
-        indentation=sum(indentation),
-        places=sum(map(bool, fresh)),
-    )
+        indentation=sum(map(indentation, raw)),
+        places=sum([count > 0 for _, count in places]),
+        unrepeated_lines=len(lines),
+    ), places
 
 
-def _without_strings(lines: Sequence[bytes]) -> bytes:
-    return STRING.sub(b'""', b"\n".join(lines)) if lines else b""
+def _without_strings(lines: Sequence[bytes], indices: Sequence[int]) -> bytes:
+    return STRING.sub(b'""', b"\n".join(map(lines.__getitem__, indices)))
 
 
 def _split(text: bytes) -> list[bytes]:
     """The tokens, in no useful order."""
-    return text.translate(_ONLY_WORDS).split() + text.translate(_ONLY_OPERATORS).split() if text else []
+    return text.translate(_ONLY_WORDS).split() + text.translate(_ONLY_OPERATORS).split()
