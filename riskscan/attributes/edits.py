@@ -81,18 +81,13 @@ def edit_values(ledger: Ledger, edits: Sequence[Edit], occasion: Occasion) -> li
     logic = sum(edit.shape.logic_lines for edit in edits)
     said = _message_values(occasion)
     message = occasion.commit.message.lower() if occasion.commit else None
-    rows = [
-        _content_values(edit)
-        | _history_values(ledger, edit, occasion)
-        | said
-        | {
-            "files_changed": len(edits),
-            "logic_share": edit.shape.logic_lines / max(logic, 1),
-            "is_named": math.nan if message is None else _stem(edit.path) in message,
-        }
-        for edit in edits
-    ]
-    for row in rows:
+    rows = [_content_values(edit) for edit in edits]
+    for edit, row in zip(edits, rows, strict=True):
+        row |= _history_values(ledger, edit, occasion)
+        row |= said
+        row["files_changed"] = len(edits)
+        row["logic_share"] = edit.shape.logic_lines / max(logic, 1)
+        row["is_named"] = math.nan if message is None else _stem(edit.path) in message
         row |= role_values(row)
     return rows
 

@@ -61,7 +61,8 @@ def read_merge_edit(diff: FileDiff) -> Edit:
 
 def _edit(diff: FileDiff, hunks: Sequence[ReadHunk], shape: Shape) -> Edit:
     kept = defaultdict(list)
-    spans, moved, rewritten, beside = [], [], [], []
+    spans, moved, beside = [], [], []
+    rewritten: list[int] = []
     for read in hunks:
         old_start, new_start, removed, added = read.hunk
         spans.append([old_start, len(removed), new_start, len(added)])

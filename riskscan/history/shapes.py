@@ -89,7 +89,7 @@ def _count(hunks: Sequence[ReadHunk]) -> tuple[Shape, _Places]:
         if indices := read.gone():
             gone += len(indices)
             old += (its_old := _split(_without_strings(read.old, indices)))
-        gained = frozenset()
+        gained: frozenset[bytes] = frozenset()
         if indices := read.fresh():
             text = _without_strings(read.new, indices)
             raw += map(read.hunk.added.__getitem__, indices)
