@@ -111,8 +111,8 @@ class Ledger:
         self.edits = Table(timeline, "edit", EditRecord._make, _page_of_number)
         self.file_numbers = Table(timeline, "path", int)
         """A renamed file keeps its old path too, since other branches may still use it."""
-        self.files = Table(timeline, "file", lambda fields: FileRecord(**fields))
-        self.activities = Table(timeline, "activity", Activity._make)
+        self.files = Table(timeline, "file", lambda fields: FileRecord(**fields), _page_of_number)
+        self.activities = Table(timeline, "activity", Activity._make, _page_of_number)
         self._saved_totals = Table(timeline, "totals", lambda fields: Totals(**fields))
         self.totals = self._saved_totals.get("") or Totals(start, start)
 
@@ -157,8 +157,9 @@ class Ledger:
         self.timeline.append(log, struct.pack(f"<{len(numbers)}f", *numbers))
 
 
-def _page_of_number(number: int) -> int:
-    return number // 32
+def _page_of_number(key: int | str) -> int | str:
+    """Neighbouring numbers are mostly wanted together. A group of files has a page to itself."""
+    return key // 32 if isinstance(key, int) else key
 
 
 class Groups(NamedTuple):

@@ -82,7 +82,10 @@ def file_rows(workspace: Workspace, ledger: Ledger, positions: Sequence[int]) ->
     version = (workspace.replay.version, code_version("attributes/*", "ranking/training/files.py"))
     space = workspace.cache.space("snapshots", version, ledger.totals.start)
     fixes = read_log(ledger, "fixes", FIX_FIELDS)
-    files, facts, values = [], [], []
+    fact_names = ("position", "day", "blob", "fixes", "found_position", "found_day")
+    files: list[SourceFile] = []
+    known: dict[SourceFile, SourceFile] = {}  # most files are the same in the next tree
+    tables = [np.empty((0, len(fact_names) + len(FILE_NAMES)))]
     for done, position in enumerate(positions):
         commit = ledger.commits[position]
         is_next_year = (fixes["position"] > position) & (fixes["day"] <= commit.day + YEAR)
@@ -91,27 +94,19 @@ def file_rows(workspace: Workspace, ledger: Ledger, positions: Sequence[int]) ->
             *(fixes[name][is_next_year].tolist() for name in ("file", "position", "day")), strict=True
         ):
             later.setdefault(int(file), []).append((when[0], when[1]))
-        for path, blob, number, row in space.remember(
+        rows = []
+        for path, blob, number, values in space.remember(
             commit.sha, partial(_snapshot, workspace, commit.sha, ledger.totals.start)
         ):
             found = later.get(number or ledger.file_numbers.get(path), [])
-            files.append(SourceFile(path, blob))
-            facts.append(
-                (
-                    position,
-                    commit.day,
-                    int(blob[:12], 16),
-                    len(found),
-                    *(found[0] if found else (np.inf, np.inf)),
-                )
-            )
-            values.append(row)
+            first = found[0] if found else (np.inf, np.inf)
+            files.append(known.setdefault(source := SourceFile(path, blob), source))
+            rows.append((position, commit.day, int(blob[:12], 16), len(found), *first, *values))
+        # As Python's numbers, the rows of all the trees would take ten times the memory.
+        tables.append(np.array(rows, dtype=float).reshape(-1, tables[0].shape[1]))
         workspace.progress("Reading past trees", done + 1, len(positions))
-    fact_names = ("position", "day", "blob", "fixes", "found_position", "found_day")
-    columns = (
-        dict(zip(names, np.array(table, dtype=float).reshape(-1, len(names)).T, strict=True))
-        for names, table in ((fact_names, facts), (FILE_NAMES, values))
-    )
+    facts, attributes = np.split(np.concatenate(tables).T, [len(fact_names)])
+    columns = dict(zip(fact_names, facts, strict=True)), dict(zip(FILE_NAMES, attributes, strict=True))
     return FileRows(Rows(*columns), files)
 
 
