@@ -26,7 +26,7 @@ def labels(repo, **settings):
 
     def work(workspace):
         ledger = workspace.ledger()
-        labels = [ledger.labels[position] for position in range(ledger.totals.size)]
+        labels = [(ledger.commits[at].sha, ledger.labels[at]) for at in range(ledger.totals.size)]
         return labels, ledger.timeline.read_log("rows"), workspace.notes
 
     return with_history(Repository.discover(repo.path), Options(settings), work)
@@ -194,7 +194,7 @@ def test_history_read_without_a_blob_is_read_again_once_it_is_back(repo):
     expected = labels(project(repo, 24))
     restore = lose(repo, "HEAD~10:core/parser.py")
     partial = cold_labels(repo)
-    assert [label.sha for label in partial[0]] == [label.sha for label in expected[0]]
+    assert [sha for sha, _ in partial[0]] == [sha for sha, _ in expected[0]]
     assert partial[0] != expected[0]
     assert "git fsck" in partial[2][0]
     assert labels(repo) == partial

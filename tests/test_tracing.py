@@ -75,6 +75,36 @@ def test_of_several_rewritten_commits_the_latest_is_the_origin_and_all_are_buggy
     assert buggy_commits(repo) == {module.first, later}
 
 
+def move_to_the_end(module):
+    module.lines = module.lines[:10] + module.lines[16:] + module.lines[10:16]
+    return module.commit("Regroup the values", {})
+
+
+def test_training_suspects_who_moved_a_line_but_the_origin_is_who_wrote_it(repo, module):
+    mover = move_to_the_end(module)
+    module.commit("Indent", {56: "    value12 = compute(12)"})
+    assert buggy_commits(repo) == set()  # so that the marks are read back from the cache
+    fix = module.commit("Fix crash", {56: "value12 = 0"})
+    assert origins(repo, fix) == [module.first]
+    assert buggy_commits(repo) == {module.first, mover}
+
+
+def test_a_move_is_not_suspected_of_the_lines_that_it_left_in_place(repo, module):
+    move_to_the_end(module)
+    module.commit("Fix crash", {10: "value16 = 0"})
+    assert buggy_commits(repo) == {module.first}
+
+
+def test_only_the_last_move_is_suspected_and_never_one_that_blame_ignores(repo, module):
+    move_to_the_end(module)
+    module.lines = module.lines[-6:] + module.lines[:-6]
+    last = module.commit("Put them first", {})
+    module.lines = module.lines[6:] + module.lines[:6]
+    repo.commit("Ignore it", {".git-blame-ignore-revs": module.commit("Sort", {})})
+    module.commit("Fix crash", {56: "value12 = 0"})
+    assert buggy_commits(repo) == {module.first, last}
+
+
 def test_a_fix_to_an_import_is_traced(repo, module):
     imported = module.commit("Use helpers", {0: "from .helpers import compute"})
     fix = module.commit("Fix crash at start", {0: "from helpers import compute"})
