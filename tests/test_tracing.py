@@ -99,9 +99,9 @@ def test_only_the_last_move_is_suspected_and_never_one_that_blame_ignores(repo, 
     move_to_the_end(module)
     module.lines = module.lines[-6:] + module.lines[:-6]
     last = module.commit("Put them first", {})
-    module.lines = module.lines[6:] + module.lines[:6]
+    module.lines = module.lines[6:36] + module.lines[:6] + module.lines[36:]
     repo.commit("Ignore it", {".git-blame-ignore-revs": module.commit("Sort", {})})
-    module.commit("Fix crash", {56: "value12 = 0"})
+    module.commit("Fix crash", {32: "value12 = 0"})
     assert buggy_commits(repo) == {module.first, last}
 
 

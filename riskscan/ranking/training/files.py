@@ -29,6 +29,8 @@ from riskscan.ranking.workspace import Workspace
 
 SNAPSHOTS = 12
 _LEAST_WATCH = YEAR / 4
+_MOST_FIXED_FILES = 25
+"""What one tree can count for in setting the level. That many are as uncertain, a fifth, as years are unlike."""
 
 
 class FileRows(NamedTuple):
@@ -55,7 +57,15 @@ def fit_file_model(rows: Rows, day: float, names: Sequence[str], prior: Prior) -
     rows = rows.take(day - rows.facts["day"] >= _LEAST_WATCH)
     lesson = file_lesson(rows, day)
     evidence = Evidence(0, len(rows), int(lesson.level.labels.sum()), prior_share(lesson))
-    return Model(adapt(prior.files, names, lesson), {}, [], evidence)
+    return Model(adapt(prior.files, names, _with_shared_luck(lesson)), {}, [], evidence)
+
+
+def _with_shared_luck(lesson: Lesson) -> Lesson:
+    """A busy year is busy for all files at once. However many there are, one tree says little of the usual level."""
+    labels, offset, importance = lesson.level
+    _, tree = np.unique(lesson.rows.facts["position"], return_inverse=True)
+    share = _MOST_FIXED_FILES / (_MOST_FIXED_FILES + np.bincount(tree, importance * labels))
+    return lesson._replace(level=Target(labels, offset, importance * share[tree]))
 
 
 def file_lesson(rows: Rows, day: float) -> Lesson:

@@ -55,7 +55,11 @@ def lesson_from(rows: Rows, keys: np.ndarray, age: np.ndarray, shape: Target, le
 
 def adapt(prior: AdditiveModel, names: Sequence[str], lesson: Lesson) -> AdditiveModel:
     x = lesson.rows.matrix(names)
-    model = refine(starting_point(prior, x, names), x, *lesson.shape, ridge=_RIDGE, stiffness=_STIFFNESS)
+    start = starting_point(prior, x, names)
+    model = refine(start, x, *lesson.shape, ridge=_RIDGE, stiffness=_STIFFNESS)
+    if len(x):  # only the calibration may move the level, or the same rows would move it twice
+        drift = np.average(model.log_odds(x) - start.log_odds(x), weights=lesson.shape.importance)
+        model = model._replace(intercept=model.intercept - float(drift))
     # The level is that of the repository as it is now. But a few days say little about a year: one wide
     # commit that was mended at once would otherwise double every risk for months.
     timeliness = np.minimum(lesson.age / _DAYS_TO_SETTLE, 1) * 0.5 ** (lesson.age / _LEVEL_HALF_LIFE)
