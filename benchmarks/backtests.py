@@ -27,7 +27,9 @@ MEASURES = ("auc", "recall_at_20")
 def auc_by_date(prior: Prior, workspace: Workspace) -> list[float]:
     """Whole files compared only with those of the same date, as `rank --all` compares them."""
     ledger = workspace.ledger()
-    rows, scores, _ = predict(workspace, ledger, FileCases(workspace, ledger), prior, static_baselines=False)
+    rows, scores, _ = predict(
+        workspace, ledger, FileCases(workspace, ledger), prior, static_baselines=False, measures_all=True
+    )
     y, dates = is_buggy(rows), [rows.facts["position"] == each for each in np.unique(rows.facts["position"])]
     return [np.nanmean([auc(y[at], scores[name].values[at]) for at in dates]) for name in SCORES["files"]]
 
@@ -38,7 +40,8 @@ def backtest(
     others = [history for other, history in histories.items() if other != name]
     prior = fit_prior(others) if name in PINS else shipped_prior()
     runs = (
-        partial(evaluate, prior=prior, whole_files=kind == "files", static_baselines=False) for kind in SCORES
+        partial(evaluate, prior=prior, whole_files=is_whole, static_baselines=False, measures_all=is_whole)
+        for is_whole in (False, True)
     )
     return [in_corpus(corpus, name, run) for run in runs], in_corpus(
         corpus, name, partial(auc_by_date, prior)

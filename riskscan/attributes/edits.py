@@ -13,7 +13,6 @@ from riskscan.source.languages import language_of
 
 SUMMED_NAMES = (
     "code_added",
-    "new_lines",
     "moved_lines",
     "gone_lines",
     "tokens",
@@ -50,8 +49,8 @@ HISTORY_NAMES = (
     "nearby_age",
     "nearby_fixes",
 )
-EDIT_NAMES = (*CHANGE_NAMES, *HISTORY_NAMES, "file_lines")
-"""The last is no model input; it sizes samples."""
+EDIT_NAMES = (*CHANGE_NAMES, *HISTORY_NAMES, "new_lines", "file_lines")
+"""The last two are no model input; they size samples and branches."""
 
 _in_order = itemgetter(*EDIT_NAMES)
 

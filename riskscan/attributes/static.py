@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from riskscan.source.measure import FileMetrics, FunctionMetrics
 
 EDIT_STATIC_NAMES = ("function_complexity", "cyclomatic_density")
-FILE_STATIC_NAMES = ("max_cyclomatic_complexity", "halstead_volume", "cyclomatic_density")
+FILE_STATIC_NAMES = ("max_cyclomatic_complexity", "cyclomatic_density", "percent_comments")
+"""None is a size. Learned from a sample beside `file_lines`, it would count the same thing twice."""
+EXPORTED_STATIC_NAMES = ("halstead_volume",)
+"""What users' model files may hold besides."""
 
 
 def touched_functions(metrics: FileMetrics, hunks: Sequence[Sequence[int]]) -> list[FunctionMetrics]:
@@ -37,4 +40,6 @@ def edit_static_values(metrics: FileMetrics, hunks: Sequence[Sequence[int]]) -> 
 
 
 def file_static_values(metrics: FileMetrics) -> dict[str, float]:
-    return {name: metrics.attributes.get(name, math.nan) for name in FILE_STATIC_NAMES}
+    return {
+        name: metrics.attributes.get(name, math.nan) for name in (*FILE_STATIC_NAMES, *EXPORTED_STATIC_NAMES)
+    }

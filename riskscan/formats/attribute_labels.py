@@ -2,7 +2,6 @@
 
 LABELS = {
     "code_added": "lines of code added",
-    "new_lines": "lines of new code",
     "moved_lines": "lines of code moved here",
     "gone_lines": "lines of code gone",
     "tokens": "names and operators added",
@@ -49,6 +48,7 @@ LABELS = {
     "function_complexity": "touched function's complexity",
     "cyclomatic_complexity": "complexity",
     "max_cyclomatic_complexity": "highest function complexity",
+    "percent_comments": "per cent of lines with comments",
     "cyclomatic_density": "complexity per line",
     "test_breaks": "recent changes that broke tests",
     "last_changes_broke": "test breaks in its last 5 changes",

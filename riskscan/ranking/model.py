@@ -15,7 +15,7 @@ from riskscan.learn.gaussians import LogNb
 PRIOR_FILE = Path(__file__).with_name("prior.json")
 
 EDIT_GROUPS = {"static": EDIT_STATIC_NAMES, "change": CHANGE_NAMES, "history": HISTORY_NAMES}
-FILE_GROUPS = {"static": FILE_STATIC_NAMES, "history": FILE_NAMES}
+FILE_GROUPS = {"static": (*FILE_STATIC_NAMES, "file_lines"), "history": FILE_NAMES}
 
 
 class Evidence(NamedTuple):
@@ -65,4 +65,4 @@ def shipped_prior() -> Prior:
 
 
 def names_in(groups: Mapping[str, Sequence[str]], wanted: Sequence[str]) -> list[str]:
-    return [name for group, names in groups.items() if group in wanted for name in names]
+    return list({name: None for group, names in groups.items() if group in wanted for name in names})

@@ -56,6 +56,10 @@ def _much_code(it: Subject) -> Words:
     added, new = plural(it("code_added"), "line"), it("new_lines")
     if it.file.edit and not it.file.edit.old_blob and new == it("code_added"):
         return f"new file with {added} of code"
+    if it("moved_lines") > new:
+        return f"moves {plural(it('moved_lines'), 'line')} of code here" + (
+            f", and adds {new:,} new" if new else ""
+        )
     return (
         f"adds {added} of code, {new:,} of them new"
         if new < it("code_added") / 2
@@ -185,7 +189,7 @@ def _span(days: float) -> str:
 TOPICS = (
     Topic(
         (
-            *("code_added", "new_lines", "moved_lines", "tokens", "new_names", "calls"),
+            *("code_added", "moved_lines", "tokens", "new_names", "calls"),
             *("new_share", "new_name_share", "unrepeated_share", "declaration_share"),
         ),
         _much_code,

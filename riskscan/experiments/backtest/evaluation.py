@@ -55,10 +55,12 @@ def evaluate(
     whole_files: bool = False,
     learners: Sequence[str] = (),
     static_baselines: bool = True,
+    measures_all: bool = False,
 ) -> Evaluation:
     """Backtest the workspace's history. `learners` are names of the catalog, to compare with.
 
-    Without `static_baselines` lizard reads none of the judged rows, so their static attributes count as usual.
+    lizard reads every judged row with `measures_all`, else a sample for the `static_baselines`, else none.
+    The static attributes of the others count as usual.
     """
     ledger = workspace.ledger()
     cases: Cases = (FileCases if whole_files else EditCases)(workspace, ledger)
@@ -68,7 +70,7 @@ def evaluate(
         )
     if (chosen := workspace.settings.learner) != "weighted-nb":
         workspace.note(f"The settings choose {chosen}, but the row named riskscan is always weighted-nb.")
-    everything = predict(workspace, ledger, cases, prior, learners, static_baselines)
+    everything = predict(workspace, ledger, cases, prior, learners, static_baselines, measures_all)
     measured_rows = everything.rows.take(everything.is_measured)
     measured = {name: each.take(everything.is_measured) for name, each in everything.scores.items()}
     if everything.is_measured.all() or everything.scores[RISKSCAN].needs_lizard:

@@ -53,12 +53,13 @@ def predict(
     prior: Prior,
     learners: Sequence[str] = (),
     static_baselines: bool = True,
+    measures_all: bool = False,
 ) -> Predictions:
     count, groups = len(cases.rows), workspace.settings.attributes
     other_names = names_in(cases.groups, [group for group in groups if group != "static"])
     is_static = not other_names
     with_lizard = static_baselines or is_static or "mccabe" in learners
-    is_measured = _sampled(cases.rows) if with_lizard else np.zeros(count, dtype=bool)
+    is_measured = _sampled(cases.rows) if with_lizard and not measures_all else np.full(count, measures_all)
     measured = cases.measure(np.flatnonzero(is_measured))
 
     def empty(needs_lizard: bool) -> Scores:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from riskscan.attributes.edits import EDIT_NAMES
 from riskscan.attributes.failures import FAILURE_NAMES
+from riskscan.attributes.static import EXPORTED_STATIC_NAMES
 from riskscan.git.graph import merge_base, steps_to
 from riskscan.history.batches import mainline_batches
 from riskscan.history.ledger import Ledger
@@ -49,7 +50,7 @@ def ledger_from_model(workspace: "Workspace", model: PortableModel, recorder: Re
 
 def _note_unknown_attributes(workspace: "Workspace", model: PortableModel) -> None:
     known = {name for groups in (EDIT_GROUPS, FILE_GROUPS) for names in groups.values() for name in names}
-    known.update(FAILURE_NAMES, EDIT_NAMES)
+    known.update(FAILURE_NAMES, EDIT_NAMES, EXPORTED_STATIC_NAMES)
     if unknown := {*model.edits.additive.names, *model.files.additive.names} - known:
         workspace.note(
             f"This release no longer has {len(unknown)} of the attributes in {model.name}, "

@@ -128,8 +128,9 @@ def with_file_static(workspace: Workspace, table: FileRows, wanted: np.ndarray) 
     workspace.measurements.prepare(table.files[index] for index in wanted)
     columns = {name: np.full(len(table.rows), np.nan) for name in FILE_STATIC_NAMES}
     for index in wanted:
-        for name, value in file_static_values(workspace.measurements.of(*table.files[index])).items():
-            columns[name][index] = value
+        values = file_static_values(workspace.measurements.of(*table.files[index]))
+        for name, column in columns.items():
+            column[index] = values[name]
     return replace(table.rows, attributes=table.rows.attributes | columns)
 
 
