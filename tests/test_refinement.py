@@ -64,8 +64,7 @@ def test_one_wide_commit_mended_at_once_does_not_raise_every_risk():
             "is_observable": np.ones(len(days)),
         }
         attributes = {
-            "new_lines": np.full(len(days), 5),
-            "moved_lines": np.zeros(len(days)),
+            "placed_lines": np.full(len(days), 5),
             "files_changed": np.r_[np.ones(2000), np.full(60, 60)],
         }
         rows = Rows(facts | {"found_day": found, "sure_day": found}, attributes)

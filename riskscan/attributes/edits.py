@@ -12,7 +12,7 @@ from riskscan.history.ledger import EditRecord, Ledger, author_key, recency
 from riskscan.source.languages import language_of
 
 SUMMED_NAMES = (
-    "code_added",
+    "placed_lines",
     "moved_lines",
     "gone_lines",
     "tokens",
@@ -49,8 +49,8 @@ HISTORY_NAMES = (
     "nearby_age",
     "nearby_fixes",
 )
-EDIT_NAMES = (*CHANGE_NAMES, *HISTORY_NAMES, "new_lines", "file_lines")
-"""The last two are no model input; they size samples and branches."""
+EDIT_NAMES = (*CHANGE_NAMES, *HISTORY_NAMES, "code_added", "new_lines", "file_lines")
+"""The last three are no model input; they size edits, branches and samples."""
 
 _in_order = itemgetter(*EDIT_NAMES)
 
@@ -113,6 +113,7 @@ def _content_values(edit: Edit) -> dict[str, float]:
     shape, language = edit.shape, language_of(edit.path)
     code, new = shape.code_added or math.nan, shape.new_lines or math.nan
     return shape._asdict() | {
+        "placed_lines": shape.new_lines + shape.moved_lines,
         "new_share": shape.new_lines / code,
         "new_name_share": shape.new_names / (shape.names or math.nan),
         "declaration_share": shape.declarations / code,

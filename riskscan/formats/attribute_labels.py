@@ -2,6 +2,7 @@
 
 LABELS = {
     "code_added": "lines of code added",
+    "placed_lines": "lines of new or moved code",
     "moved_lines": "lines of code moved here",
     "gone_lines": "lines of code gone",
     "tokens": "names and operators added",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from riskscan.git.patches import FileDiff, parse_combined, parse_hunks
-from riskscan.history.hunks import ReadHunk, match_moves
+from riskscan.history.hunks import ReadHunk, match_moves, match_strays
 from riskscan.history.shapes import Shape, shapes_of
 from riskscan.source.languages import language_of
 from riskscan.source.roles import looks_generated
@@ -46,6 +46,9 @@ def read_edits(diffs: Sequence[FileDiff]) -> list[Edit]:
         language = language_of(diff.path)
         files.append([ReadHunk(hunk, diff.old_blobs[0], language) for hunk in parse_hunks(diff.patch or b"")])
     match_moves([hunk for hunks in files for hunk in hunks])
+    for hunks in files:
+        if len(hunks) > 1:
+            match_strays(hunks)
     shapes = shapes_of(files)
     return [_edit(*parts) for parts in zip(diffs, files, shapes, strict=True)]
 

@@ -11,6 +11,8 @@ _SHORTEST_ANCHOR = 12
 _SHORTEST_MOVED_BLOCK = 60
 """Characters. Less than this, such as `return error;`, turns up elsewhere by chance."""
 _MOST_TRIES = 8
+_LEAST_LAID_OUT = 20
+_LAID_OUT_SHARE = 0.9
 _SPACE = b" \t\r\f"
 _SAME_QUOTES = bytes.maketrans(b"'", b'"')
 
@@ -96,7 +98,36 @@ def match_moves(hunks: Sequence[ReadHunk]) -> None:
                 if sum(len(hunk.new_keys[index + step]) for step in steps) >= _SHORTEST_MOVED_BLOCK:
                     for step in steps:
                         hunk.take(index + step, origin, old_index + step)
-                        hunk.moved.append(index + step)
+                    if _is_move(hunk, index, origin, old_index, steps):
+                        hunk.moved += [index + step for step in steps]
+
+
+def match_strays(hunks: Sequence[ReadHunk]) -> None:
+    """In one file that is only laid out anew, or nearly, find the lines that git has put in the wrong hunks."""
+    needed = _LAID_OUT_SHARE * sum(len(hunk.new) for hunk in hunks)
+    if not _LEAST_LAID_OUT <= needed <= sum(len(hunk.old) for hunk in hunks):
+        return
+    waiting: dict[bytes, deque[tuple[ReadHunk, int]]] = defaultdict(deque)
+    for hunk in hunks:
+        for index, key in enumerate(hunk.old_keys):
+            if index not in hunk.survivors:
+                waiting[key].append((hunk, index))
+    strays = [
+        (hunk, index, waiting[key].popleft())
+        for hunk in hunks
+        for index, key in enumerate(hunk.new_keys)
+        if index not in hunk.sources and waiting.get(key)
+    ]
+    if len(strays) + sum(len(hunk.sources) for hunk in hunks) >= needed:
+        for hunk, index, place in strays:
+            hunk.take(index, *place)
+
+
+def _is_move(hunk: ReadHunk, index: int, origin: ReadHunk, old_index: int, steps: range) -> bool:
+    """In a file that is laid out anew git pairs the wrong lines, so that blocks only seem to have moved."""
+    return hunk.blob != origin.blob or all(
+        hunk.hunk.added[index + step] == origin.hunk.removed[old_index + step] for step in steps
+    )
 
 
 def _block(hunk: ReadHunk, index: int, origin: ReadHunk, old_index: int) -> range:

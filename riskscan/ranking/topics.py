@@ -73,11 +73,9 @@ def _little_code(it: Subject) -> Words:
             f"only removes {plural(it('gone_lines'), 'line')} of code" if it("gone_lines") else "adds no code"
         )
     if not it("new_lines"):
-        return (
-            "only moves code"
-            if it.file.edit and it.file.edit.changes_code
-            else "changes only comments or layout"
-        )
+        if not (it.file.edit and it.file.edit.changes_code):
+            return "changes only comments or layout"
+        return "only moves code" if it("moved_lines") else "only re-indents or reorders code"
     if it("unrepeated_share") <= 0.34:
         return "repeats an edit made elsewhere in the change"
     if it("declaration_share") == 1:
@@ -189,7 +187,7 @@ def _span(days: float) -> str:
 TOPICS = (
     Topic(
         (
-            *("code_added", "moved_lines", "tokens", "new_names", "calls"),
+            *("code_added", "placed_lines", "moved_lines", "tokens", "new_names", "calls"),
             *("new_share", "new_name_share", "unrepeated_share", "declaration_share"),
         ),
         _much_code,

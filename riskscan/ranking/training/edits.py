@@ -79,8 +79,7 @@ def fit_edit_model(rows: Rows, day: float, names: Sequence[str], prior: Prior) -
 def edit_lesson(rows: Rows, day: float, delay: Sequence[float]) -> Lesson:
     """The sure fixes shape the curves, however late they came. The level counts every fix within a year."""
     age, days_to_bug, importance = outcomes(rows, day)
-    places_code = rows.attributes["new_lines"] + rows.attributes["moved_lines"] > 0
-    importance = importance * np.where(places_code, 1, _WITHOUT_LINES_TO_BLAME)
+    importance = importance * np.where(rows.attributes["placed_lines"] > 0, 1, _WITHOUT_LINES_TO_BLAME)
     # That only some bugs count here must not lower the level. About six in ten are usual.
     is_sure = np.isfinite(rows.facts["sure_day"])
     sure_share = (is_sure.sum() + 6) / (np.isfinite(days_to_bug).sum() + 10)
