@@ -26,6 +26,15 @@ def test_a_file_never_fixed_takes_after_its_folder_and_its_namesakes(repo):
     assert found["net/json_parser.py"]["neighbour_fix_rate"] < 1
 
 
+def test_static_attributes_alone_know_that_a_long_file_is_riskier(repo):
+    def module(count):
+        return "".join(function(f"step{number}") for number in range(count))
+
+    repo.commit("Start", {"long.py": module(80), "short.py": module(2)})
+    long, short = repo.json("rank", "--all", "--attributes", "static")["files"]
+    assert long["path"] == "long.py" and long["risk"] > 3 * short["risk"]
+
+
 def test_folders_that_hold_only_one_folder_add_nothing():
     paths, fixes, lines = ["a/x.c", "a/y.c", "b/z.c"], [9, 0, 0], [100, 100, 100]
     deep = [path.replace("a/", "a/src/main/java/") for path in paths]

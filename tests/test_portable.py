@@ -77,6 +77,28 @@ def attributes(sandbox, question, **settings):
     return answer(Repository.discover(sandbox.path), question, Options(settings), present)
 
 
+@pytest.mark.parametrize(
+    ("part", "name", "question"),
+    [("edits", "code_added", Question(commit="HEAD")), ("files", "halstead_volume", Question(all=True))],
+)
+def test_attributes_that_only_earlier_exports_use_still_count(small, tmp_path, part, name, question):
+    document = json.loads(VERSION_1)
+    document["models"]["edits"]["attributes"] = {}
+    document["models"][part]["attributes"] = {
+        name: {"knots": [0, 1], "ratios": [0, 2], "weight": 1, "usual": 1}
+    }
+    del document["checksum"]
+    (tmp_path / "model.json").write_text(model_text(document))
+
+    def present(workspace, assessment):
+        return assessment.scored[0].terms, workspace.notes
+
+    options = Options({"model": str(tmp_path / "model.json")})
+    terms, notes = answer(Repository.discover(small.path), question, options, present)
+    assert terms == {name: 2}
+    assert not any("no longer has" in note for note in notes)
+
+
 def test_a_shallow_clone_sees_what_a_full_one_does(repo, tmp_path):
     open_request(repo, {}, commits=60).git("checkout", "-q", "main")
     file, parser = tmp_path / "model.json", repo.path / "core/parser.py"

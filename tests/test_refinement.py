@@ -10,6 +10,7 @@ from riskscan.learn.logistic import sigmoid
 from riskscan.learn.refinement import refine, starting_point
 from riskscan.ranking.model import shipped_prior
 from riskscan.ranking.training.edits import fit_edit_model
+from riskscan.ranking.training.files import fit_file_model
 
 PRIOR = AdditiveModel(-2.0, [Curve("size", [0, 2, 4], [-1, 0, 1], 1.0, 6)])
 
@@ -71,3 +72,14 @@ def test_one_wide_commit_mended_at_once_does_not_raise_every_risk():
         return probability(fit_edit_model(rows, 701, [], shipped_prior()).additive.intercept)
 
     assert level(mended=True) < 1.15 * level(mended=False)
+
+
+def test_one_busy_year_sets_the_level_of_whole_files_less_than_several():
+    def level(years, files):
+        days = np.repeat(np.arange(years) * 365.0, files)
+        found = np.where(np.arange(len(days)) % 2, np.inf, days + 9)
+        facts = {"position": days, "day": days, "blob": np.arange(len(days)), "found_day": found}
+        prior = shipped_prior()._replace(files=AdditiveModel(-3.0, []))
+        return probability(fit_file_model(Rows(facts, {}), years * 365, [], prior).additive.intercept)
+
+    assert probability(-3) < level(1, 400) < level(1, 40_000) < level(4, 400) < 0.5
