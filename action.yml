@@ -47,7 +47,7 @@ outputs:
     description: The probability that the change needs a bug fix within a year.
     value: ${{ steps.rank.outputs.risk }}
   level:
-    description: The level of the riskiest file, which is high, medium or low.
+    description: The level of the riskiest file, which is high, medium or low; high if a file could not be judged.
     value: ${{ steps.rank.outputs.level }}
   json:
     description: The path of the whole ranking as JSON.
@@ -171,5 +171,5 @@ runs:
       if: steps.rank.outputs.crossed == 'true'
       shell: bash
       run: |
-        echo "::error title=riskscan::A file of this change reaches fail-on; the job summary says which."
+        echo "::error title=riskscan::A file of this change reaches fail-on, or could not be judged; the job summary says which."
         exit 1

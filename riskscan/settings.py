@@ -87,7 +87,7 @@ def _check_components(components: object, source: str) -> None:
     for written in components if isinstance(components, dict) else ():
         if (name := _spelt(written)) in _READERS and ("-" in name or name == "exclude"):
             raise RiskscanError(
-                f"'{written}' in {source} would name a component; move it above the components table."
+                f"'{written}' in {source} would name a component; move it above the components table, or rename it."
             )
 
 

@@ -47,6 +47,18 @@ def test_a_conflicted_file_is_never_shown_as_safe(repo, command):
         assert (ranking["change"]["level"], ranking["change"]["unjudged"]) == ("high", ["b.py"])
 
 
+@pytest.mark.parametrize(
+    ("attributes", "header"), [("b.py linguist-generated\n", ""), ("", "# @generated\n")]
+)
+def test_a_conflict_in_a_generated_file_crosses_no_gate(repo, attributes, header):
+    repo.commit("Mark it", {".gitattributes": attributes})
+    diverge(repo, *({"b.py": header + function("b", 1, value)} for value in range(3)))
+    repo.git("merge", "main", check=False)
+    for arguments in (["--staged"], []):
+        ranking = repo.json("rank", *arguments, "--fail-on", "high")
+        assert (skipped(ranking), ranking["change"]["unjudged"]) == ({"b.py": CONFLICT}, [])
+
+
 def test_each_command_names_the_conflict(repo):
     conflict(repo)
     repo.write({"a.py": "# A remark.\n"})

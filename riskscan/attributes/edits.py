@@ -113,7 +113,7 @@ def _content_values(edit: Edit) -> dict[str, float]:
     shape, language = edit.shape, language_of(edit.path)
     code, new = shape.code_added or math.nan, shape.new_lines or math.nan
     return shape._asdict() | {
-        "placed_lines": shape.new_lines + shape.moved_lines,
+        "placed_lines": shape.placed_lines,
         "new_share": shape.new_lines / code,
         "new_name_share": shape.new_names / (shape.names or math.nan),
         "declaration_share": shape.declarations / code,

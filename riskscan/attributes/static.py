@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from riskscan.source.measure import FileMetrics, FunctionMetrics
 
 EDIT_STATIC_NAMES = ("function_complexity", "cyclomatic_density")
-FILE_STATIC_NAMES = ("max_cyclomatic_complexity", "cyclomatic_density", "percent_comments")
+FILE_STATIC_NAMES = ("max_cyclomatic_complexity", "cyclomatic_density", "excess_comments")
 """None is a size. Learned from a sample beside `file_lines`, it would count the same thing twice."""
 EXPORTED_STATIC_NAMES = ("halstead_volume",)
 """What users' model files may hold besides."""
+_USUAL_COMMENTS = 15
+"""Per cent. Files with fewer are fixed less, being trivial, but writing a comment must not raise a risk."""
 
 
 def touched_functions(metrics: FileMetrics, hunks: Sequence[Sequence[int]]) -> list[FunctionMetrics]:
@@ -40,6 +42,6 @@ def edit_static_values(metrics: FileMetrics, hunks: Sequence[Sequence[int]]) -> 
 
 
 def file_static_values(metrics: FileMetrics) -> dict[str, float]:
-    return {
-        name: metrics.attributes.get(name, math.nan) for name in (*FILE_STATIC_NAMES, *EXPORTED_STATIC_NAMES)
-    }
+    comments = metrics.attributes.get("percent_comments", math.nan)
+    values = metrics.attributes | {"excess_comments": max(comments - _USUAL_COMMENTS, 0)}
+    return {name: values.get(name, math.nan) for name in (*FILE_STATIC_NAMES, *EXPORTED_STATIC_NAMES)}

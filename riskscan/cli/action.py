@@ -86,6 +86,7 @@ def rank() -> None:
     from riskscan.cli.output import note
     from riskscan.formats import ranking_github, ranking_json, ranking_sarif, ranking_table
     from riskscan.git.repository import Repository
+    from riskscan.ranking.gaps import offering_a_model
     from riskscan.ranking.inputs import Options
     from riskscan.ranking.plan.assembly import review_plan
     from riskscan.ranking.questions import Question, answer
@@ -96,7 +97,7 @@ def rank() -> None:
         Options({name: _input(name) for name in ("fail-on", "model")}, _path("config")),
         lambda workspace, assessment: (review_plan(workspace, assessment, (), "json"), workspace.settings),
     )
-    note(*ranking.notes)
+    note(*offering_a_model(ranking.notes))
     write_report(ranking_table.render(ranking, settings.top))
     write_report("".join(f"{line}\n" for line in ranking_github.annotations(ranking, settings.top)))
     add_job_summary(ranking)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from riskscan.cli import options as shared
-from riskscan.cli.output import note, progress_bar, write_report
+from riskscan.cli.output import write_report
 from riskscan.errors import RiskscanError
 
 
@@ -28,12 +28,12 @@ def evaluate(
     config: shared.Config = None,
 ) -> None:
     """Backtest on this repository's own history, beside simple baselines."""
+    from riskscan.cli.history import from_history
     from riskscan.experiments.backtest import evaluation as backtest
     from riskscan.formats import evaluation_json, evaluation_table
     from riskscan.git.repository import Repository
     from riskscan.ranking.inputs import Options
     from riskscan.ranking.model import shipped_prior
-    from riskscan.ranking.questions import with_history
 
     learners = list(dict.fromkeys(name.lower() for name in learner or ()))
     if learners:
@@ -43,15 +43,9 @@ def evaluate(
             raise RiskscanError(
                 f"--learner cannot be {unknown[0]!r}; choose from {', '.join(LEARNER_NAMES)}."
             )
-    with progress_bar() as progress:
-        found, notes = with_history(
-            Repository.discover(),
-            Options({"attributes": attributes, "fixes": fixes, "history": history}, config),
-            lambda workspace: (
-                backtest.evaluate(workspace, shipped_prior(), whole_files=all, learners=learners),
-                workspace.notes,
-            ),
-            progress,
-        )
-    note(*notes)
+    found = from_history(
+        Repository.discover(),
+        Options({"attributes": attributes, "fixes": fixes, "history": history}, config),
+        lambda workspace: backtest.evaluate(workspace, shipped_prior(), whole_files=all, learners=learners),
+    )
     write_report((evaluation_json if format == "json" else evaluation_table).render(found), output)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from riskscan.cli.output import note, progress_bar
+from riskscan.cli.output import note
 from riskscan.errors import RiskscanError
 from riskscan.text import plural, printable
 
@@ -18,10 +18,10 @@ def install(
     pre_push: Annotated[bool, typer.Option("--pre-push", help="Install the pre-push hook too.")] = False,
 ) -> None:
     """Install the commit and merge hooks, and learn the history."""
+    from riskscan.cli.history import from_history
     from riskscan.git.hooks import ALL_HOOKS, COMMIT_HOOKS, HookFolder
     from riskscan.git.repository import Repository
     from riskscan.ranking.inputs import Options
-    from riskscan.ranking.questions import with_history
     from riskscan.ranking.training.summary import training_summary
 
     repository = Repository.discover()
@@ -29,11 +29,7 @@ def install(
         raise RiskscanError("Nobody commits in a bare repository; install the hooks in a clone of it.")
     folder, program = HookFolder(repository), _hook_program()
     # First, so that settings which would fail every commit leave no hook behind.
-    with progress_bar() as progress:
-        learned, notes = with_history(
-            repository, Options(), lambda workspace: (training_summary(workspace), workspace.notes), progress
-        )
-    note(*notes)
+    learned = from_history(repository, Options(), training_summary)
     for script, earlier in folder.install(ALL_HOOKS if pre_push else COMMIT_HOOKS, program):
         print(f"Installed {_shown(script)}")
         if earlier:

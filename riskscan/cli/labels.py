@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from riskscan.cli import options as shared
-from riskscan.cli.output import note, progress_bar, write_report
+from riskscan.cli.output import write_report
 
 
 def labels(
@@ -19,19 +19,12 @@ def labels(
     config: shared.Config = None,
 ) -> None:
     """Show which commits count as fixes, why, and what each blames."""
+    from riskscan.cli.history import from_history
     from riskscan.formats import labels as formats
     from riskscan.git.repository import Repository
     from riskscan.ranking.inputs import Options
-    from riskscan.ranking.questions import with_history
     from riskscan.ranking.training.labelled import labelled_commits
 
     given = Options({"fixes": fixes, "history": history}, config)
-    with progress_bar() as progress:
-        commits, notes = with_history(
-            Repository.discover(),
-            given,
-            lambda workspace: (labelled_commits(workspace), workspace.notes),
-            progress,
-        )
-    note(*notes)
+    commits = from_history(Repository.discover(), given, labelled_commits)
     write_report((formats.as_json if format == "json" else formats.as_table)(commits, top), output)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from riskscan.cli import options as shared
-from riskscan.cli.output import check_folder, note, progress_bar, write_report
+from riskscan.cli.output import check_folder, write_report
 from riskscan.errors import RiskscanError
 
 
@@ -25,32 +25,25 @@ def train(
     config: shared.Config = None,
 ) -> None:
     """Learn from the history now, and summarise what was learned."""
+    from riskscan.cli.history import from_history
     from riskscan.formats import training as formats
     from riskscan.git.repository import Repository
     from riskscan.ranking.inputs import Options
     from riskscan.ranking.portable.exporting import export_model
-    from riskscan.ranking.questions import with_history
     from riskscan.ranking.training.summary import training_summary
 
-    if export and output and realpath(export) == realpath(output):
+    if export and output and realpath(export) == realpath(output) and not output.is_char_device():
         raise RiskscanError(
             "The summary would overwrite the model; give --output another place than --export."
         )
     given = Options(
         {"learner": learner, "attributes": attributes, "fixes": fixes, "history": history}, config
     )
-    with progress_bar() as progress:
-        summary, model, notes = with_history(
-            Repository.discover(),
-            given,
-            lambda workspace: (
-                training_summary(workspace),
-                export and export_model(workspace),
-                workspace.notes,
-            ),
-            progress,
-        )
-    note(*notes)
+    summary, model = from_history(
+        Repository.discover(),
+        given,
+        lambda workspace: (training_summary(workspace), export and export_model(workspace)),
+    )
     if model:
         write_report(model, export)
     if str(export) != "-" or output:

@@ -49,7 +49,7 @@ LABELS = {
     "function_complexity": "touched function's complexity",
     "cyclomatic_complexity": "complexity",
     "max_cyclomatic_complexity": "highest function complexity",
-    "percent_comments": "per cent of lines with comments",
+    "excess_comments": "per cent of comment lines over 15",
     "cyclomatic_density": "complexity per line",
     "test_breaks": "recent changes that broke tests",
     "last_changes_broke": "test breaks in its last 5 changes",

@@ -27,7 +27,7 @@ class Activity(NamedTuple):
     day: float = 0
     edits: float = 0
     lines: float = 0
-    """The square roots of the edits' new lines, with which bugs grow more nearly than with the lines."""
+    """The square roots of the edits' new and moved lines, with which bugs grow more nearly than with the lines."""
     fixes: float = 0
     bugs: float = 0
     burst: float = 0

@@ -182,8 +182,8 @@ def _count_edit(ledger: Ledger, number: int, edit: Edit, commit: Commit) -> None
     file.authors[author] = file.authors.get(author, 0) + 1
     file.recent = [*file.recent[1 - RECENT_CHANGES_KEPT :], ledger.totals.size]
     ledger.files[number] = file
-    if edit.shape.new_lines:
-        lines, burst = edit.shape.new_lines**0.5, len(commit.edits) ** -0.5
+    if edit.shape.placed_lines:
+        lines, burst = edit.shape.placed_lines**0.5, len(commit.edits) ** -0.5
         ledger.count(number, edit.path, commit.day, edits=1, lines=lines, burst=burst)
 
 

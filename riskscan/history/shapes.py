@@ -53,6 +53,11 @@ class Shape(NamedTuple):
     unrepeated_lines: float = 0
     """New lines, each divided by how often the change makes the same edit."""
 
+    @property
+    def placed_lines(self) -> int:
+        """Those that a later fix can blame on this edit."""
+        return self.new_lines + self.moved_lines
+
 
 _Places = list[tuple[frozenset[bytes], int]]
 """For each hunk: the tokens that it gains, which tell one edit from another, and its number of new lines."""

@@ -80,7 +80,7 @@ def changed_files(
         reasons = skip_reasons(workspace, view, change, diffs)
         unjudged = distrust(workspace, change, diffs, reasons) if workspace.trusted else []
         reasons |= unread_reasons(workspace, unread)
-        unjudged += conflicted_sources(workspace, reasons)
+        unjudged += conflicted_sources(workspace, change, reasons)
         diffs = [diff for diff in diffs if not diff.is_unmerged]  # or they would count as lines removed
         production = {diff.path for diff in production_diffs(diffs, workspace.roles)}
         read = read_edits([diff for diff in diffs if diff.path in production or diff.path not in reasons])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from riskscan.attributes.files import SourceFile
-from riskscan.git.objects import BlobReader, TreeEntry
+from riskscan.git.objects import BlobReader, TreeEntry, list_tree
 from riskscan.git.patches import FileDiff
 from riskscan.git.repository import Repository
 from riskscan.git.worktree import attributes_set, is_repository
@@ -45,10 +45,15 @@ def _why_not_to_read(workspace: Workspace, path: str) -> str | None:
     return workspace.roles.skip_reason(path) or (TOO_LARGE if is_large else None)
 
 
-def conflicted_sources(workspace: Workspace, reasons: dict[str, str]) -> list[str]:
+def conflicted_sources(workspace: Workspace, change: Change, reasons: dict[str, str]) -> list[str]:
     """The source files that only a conflict keeps from being judged."""
-    conflicted = sorted(path for path, reason in reasons.items() if reason == _CONFLICT)
-    if sources := [path for path in conflicted if not workspace.roles.skip_reason(path)]:
+    conflicted = {
+        path for path, why in reasons.items() if why == _CONFLICT and not workspace.roles.skip_reason(path)
+    }
+    if conflicted and change.old:  # a generated file, say, would not be judged once resolved either
+        earlier = [entry for entry in list_tree(workspace.repository, change.old) if entry.path in conflicted]
+        conflicted -= sort_out_tree(workspace, workspace.repository, earlier, None)[1].keys()
+    if sources := sorted(conflicted):
         workspace.note(
             f"A conflict keeps {plural(len(sources), 'source file')} from being judged "
             f"({', '.join(sources[:5])}); resolve it, then `git add` the result."

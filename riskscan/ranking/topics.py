@@ -213,6 +213,11 @@ TOPICS = (
         ),
     ),
     Topic(
+        ("excess_comments",),
+        lambda it: None,
+        lambda it: "much of it is comments" if it("excess_comments") > 25 else None,
+    ),
+    Topic(
         ("function_complexity", "max_cyclomatic_complexity"),
         _complex_function,
     ),
