@@ -1,3 +1,3 @@
 """riskscan: which files of a change are most likely to need a bug fix, and why."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
