@@ -32,7 +32,8 @@ from riskscan.ranking.training.fitting import Lesson, Target
 from riskscan.ranking.workspace import Workspace
 from riskscan.settings import ATTRIBUTE_GROUPS
 
-SAMPLED_LINES = 250_000
+SAMPLED_LINES = 2_000_000
+"""For each history. A quarter of a million held so few bugs that the static curves were mostly noise."""
 _BUGS_EACH = 1000
 """No history counts for more than this many bugs, so that the large ones do not speak for all."""
 
