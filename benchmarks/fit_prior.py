@@ -12,7 +12,7 @@ from corpus import PINS, in_corpus
 from riskscan.attributes.tables import Columns, Rows, edit_rows, read_log
 from riskscan.history.ledger import YEAR
 from riskscan.history.recorder import CHANGE_FIELDS
-from riskscan.learn.additive import AdditiveModel, squash
+from riskscan.learn.additive import AdditiveModel, Curve, squash
 from riskscan.learn.calibration import calibrate
 from riskscan.learn.delay import fit_delay
 from riskscan.learn.logistic import fit_logistic
@@ -34,6 +34,8 @@ from riskscan.settings import ATTRIBUTE_GROUPS
 
 SAMPLED_LINES = 2_000_000
 """For each history. A quarter of a million held so few bugs that the static curves were mostly noise."""
+_STATIC_TRUST = 0.5
+"""An edit's static curves differ so much between histories that at full weight they harm one that was left out."""
 _BUGS_EACH = 1000
 """No history counts for more than this many bugs, so that the large ones do not speak for all."""
 
@@ -62,6 +64,9 @@ def fit_prior(histories: Sequence[History], groups: Sequence[str] = ATTRIBUTE_GR
     delay = fit_delay(np.minimum(age, to_bug), np.isfinite(to_bug), None)
     lessons = [edit_lesson(rows, history.day, delay) for rows, history in zip(seen, histories, strict=True)]
     edits = _pooled(lessons, names_in(EDIT_GROUPS, groups), _levels(lessons))
+    edits = edits._replace(
+        curves=[_doubted(c) if c.name in EDIT_GROUPS["static"] else c for c in edits.curves]
+    )
     lessons = [file_lesson(h.files.take(h.day - h.files.facts["day"] >= YEAR), h.day) for h in histories]
     # No levels here: some of these attributes describe the repository, and have its level to learn.
     files = _pooled(lessons, names_in(FILE_GROUPS, groups), 0)
@@ -79,6 +84,10 @@ def fit_prior(histories: Sequence[History], groups: Sequence[str] = ATTRIBUTE_GR
         for kind, each in scores.items()
     }
     return Prior(edits, files, delay, percentiles)
+
+
+def _doubted(curve: Curve) -> Curve:
+    return curve._replace(weight=round(curve.weight * _STATIC_TRUST, 5))
 
 
 def _levels(lessons: Sequence[Lesson]) -> np.ndarray:
