@@ -96,7 +96,7 @@ def test_a_diff_past_the_limit_is_refused_and_adds_no_lines_to_the_history(repo,
     project(repo, 4)
     huge = repo.commit("Fix crash", {f"copy{number}.py": function("f", 100) for number in range(10)})
     repo.commit("Fix crash", {"core/parser.py": function("parse")})
-    assert [label.is_fix for label in labels(repo)[0][-2:]] == [False, True]
+    assert [label.is_fix for _, label in labels(repo)[0][-2:]] == [False, True]
     with pytest.raises(RiskscanError, match="over the limit"):
         Differ(Repository.discover(repo.path), ["*.py"], 1 << 20).between(f"{huge}^", huge)
 

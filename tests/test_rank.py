@@ -266,7 +266,7 @@ def test_in_a_repository_made_today_levels_still_follow_the_edit(repo, fixes):
         repo.commit("fix: wrong result", {"a.py": function("a", 1, value + 1)}, days=0)
     repo.git("checkout", "-qb", "topic")
     append(repo, "a.py", "# A remark.\n")
-    append(repo, "b.py", function("tangle", 30))
+    append(repo, "b.py", function("tangle", 60))
     uncommitted = repo.json("rank")
     repo.commit("Add a tangle", days=0)
     for ranking in (uncommitted, repo.json("rank", "--base", "main")):
