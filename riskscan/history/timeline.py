@@ -100,6 +100,8 @@ class Table(Generic[Value]):
     ) -> None:
         self._timeline, self._name, self._from_fields, self._page_of = timeline, name, from_fields, page_of
         self._records: dict[Key, Value | None] = {}
+        self._unread: dict[Key, Any] = {}
+        """The newest fields of the records that came with a page, and that nobody has asked for yet."""
         self._changed: dict[Key, Value] = {}
         timeline.tables[name] = self._changed, page_of
 
@@ -115,10 +117,11 @@ class Table(Generic[Value]):
         self._records[key] = self._changed[key] = record
 
     def _load(self, key: Key) -> Value | None:
-        for page in self._timeline.pages(self._name, self._page_of(key)):
-            self._records |= {
-                each: self._from_fields(page[each]) for each in page if each not in self._records
-            }
+        for page in () if key in self._unread else self._timeline.pages(self._name, self._page_of(key)):
+            for each, fields in page.items():
+                self._unread.setdefault(each, fields)
             if key in page:
                 break
-        return self._records.setdefault(key)
+        fields = self._unread.pop(key, None)
+        record = self._records[key] = None if fields is None else self._from_fields(fields)
+        return record
