@@ -144,7 +144,7 @@ def _read_commits(
         group = [sha for sha, commit in bare.items() if (len(commit.parents) > 1) == merges]
         # Newest first, since a pack stores old versions as changes to newer ones.
         for sha, diffs in differ.commits(group[::-1], merges=merges):
-            if any(_left_a_skipped_path(diff, roles) for diff in diffs if diff.old_path != diff.path):
+            if any(_left_a_skipped_path(diff, roles) for diff in diffs):
                 [(_, diffs)] = replace(differ, unwanted=()).commits([sha], merges=merges)
             commits[sha] = pack(_with_diff(bare[sha], diffs, roles))
     return commits, differ.missing
@@ -152,7 +152,9 @@ def _read_commits(
 
 def _left_a_skipped_path(diff: FileDiff, roles: Roles) -> bool:
     """git withholds a renamed file's lines when either of its paths is unwanted."""
-    return diff.patch is None and bool(roles.skip_reason(diff.old_path)) and not roles.skip_reason(diff.path)
+    if diff.patch is not None or diff.old_path == diff.path:
+        return False
+    return bool(roles.skip_reason(diff.old_path)) and not roles.skip_reason(diff.path)
 
 
 def _without_diff(header: Header) -> Commit:

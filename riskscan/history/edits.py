@@ -64,8 +64,7 @@ def read_merge_edit(diff: FileDiff) -> Edit:
 
 def _edit(diff: FileDiff, hunks: Sequence[ReadHunk], shape: Shape) -> Edit:
     kept = defaultdict(list)
-    spans, moved, beside = [], [], []
-    rewritten: list[int] = []
+    spans, moved, rewritten, beside = [], [], [], []
     for read in hunks:
         old_start, new_start, removed, added = read.hunk
         spans.append([old_start, len(removed), new_start, len(added)])
@@ -75,7 +74,7 @@ def _edit(diff: FileDiff, hunks: Sequence[ReadHunk], shape: Shape) -> Edit:
             moved += [new_start + index for index in read.moved]
         code = read.old_code
         if gone := read.gone():
-            rewritten += map(old_start.__add__, gone)
+            rewritten += [old_start + index for index in gone]
         elif read.changes_code and (code or read.new_code):
             beside += [old_start + index for index in code] or [
                 max(old_start - 1, 0),

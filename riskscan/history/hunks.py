@@ -56,13 +56,13 @@ class ReadHunk:
 
     def _match_equal_lines(self) -> None:
         if shared := set(self.old_keys).intersection(self.new_keys):
-            waiting: dict[bytes, list[int]] = {key: [] for key in shared}
-            for index in range(len(self.old_keys) - 1, -1, -1):
-                if self.old_keys[index] in waiting:
-                    waiting[self.old_keys[index]].append(index)
+            waiting: dict[bytes, deque[int]] = {key: deque() for key in shared}
+            for index, key in enumerate(self.old_keys):
+                if key in waiting:
+                    waiting[key].append(index)
             for index, key in enumerate(self.new_keys):
                 if waiting.get(key):
-                    self.take(index, self, waiting[key].pop())
+                    self.take(index, self, waiting[key].popleft())
 
     def _match_reformatted(self) -> None:
         """The same code, broken into other lines."""

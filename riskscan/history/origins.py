@@ -6,7 +6,7 @@ from riskscan.history.commits import Commit
 from riskscan.history.edits import Edit
 from riskscan.history.ledger import EditRecord, Ledger
 from riskscan.history.owners import UNKNOWN
-from riskscan.history.tracing import find_suspects, named_edits, request_of, with_owners
+from riskscan.history.tracing import find_suspects, request_of, with_owners
 
 _REACH = 20
 """How many lines away from a fix its origin is looked for."""
@@ -15,12 +15,12 @@ _REACH = 20
 def likely_origin(ledger: Ledger, fix: Commit, position: int) -> list[EditRecord]:
     """The edits that the message names; else those of the one commit that is nearest in lines and in time."""
     request = ledger.commits[position].request
-    only_mends_its_request = find_suspects(ledger, fix, position).only_mends_its_request
+    trace = find_suspects(ledger, fix, position)
 
     def may_be_origin(number: int) -> bool:
-        return only_mends_its_request or request_of(ledger, number) != request
+        return trace.only_mends_its_request or request_of(ledger, number) != request
 
-    if named := sorted(filter(may_be_origin, named_edits(ledger, fix, position))):
+    if named := sorted(filter(may_be_origin, trace.named)):
         return [ledger.edits[number] for number in named]
 
     # Lines from before the history compete too, so that a bystander is not blamed in their place.

@@ -83,11 +83,9 @@ def _count(hunks: Sequence[ReadHunk]) -> tuple[Shape, _Places]:
     old: list[bytes] = []
     places: _Places = []
     for read in hunks:
-        added, removed, code_added = (
-            added + len(read.new),
-            removed + len(read.old),
-            code_added + len(read.new_code),
-        )
+        added += len(read.new)
+        removed += len(read.old)
+        code_added += len(read.new_code)
         if read.moved:
             moved += len(set(read.moved).intersection(read.new_code))
         its_old = []

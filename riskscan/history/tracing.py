@@ -21,6 +21,8 @@ class Suspect(NamedTuple):
 class Trace(NamedTuple):
     suspects: list[Suspect]
     """The edits, outside the fix's pull request, whose lines it touched or that its message names."""
+    named: set[int]
+    """The edits that its message names, in its pull request or not."""
     only_mends_its_request: bool
 
 
@@ -32,11 +34,11 @@ def find_suspects(ledger: Ledger, commit: Commit, position: int) -> Trace:
         rewritten.update(owners[line] for line in edit.rewritten if line < len(owners))
         rewritten.update(ledger.owners.movers(edit.old_blob, edit.rewritten))
         beside.update(owners[line] for line in edit.beside if line < len(owners))
-    named = named_edits(ledger, commit, position)
+    named = _named_edits(ledger, commit, position)
     numbers = {*rewritten, *beside, *named}
     touched = [Suspect(number, rewritten[number], number in named) for number in sorted(numbers - {UNKNOWN})]
     outside = [suspect for suspect in touched if request_of(ledger, suspect.edit) != request]
-    return Trace(outside, UNKNOWN not in numbers and _stays_inside(touched, outside))
+    return Trace(outside, named, UNKNOWN not in numbers and _stays_inside(touched, outside))
 
 
 def with_owners(ledger: Ledger, commit: Commit) -> Iterator[tuple[Edit, Sequence[int]]]:
@@ -56,7 +58,7 @@ def _stays_inside(touched: Sequence[Suspect], outside: Sequence[Suspect]) -> boo
     return bool(touched) and not outside
 
 
-def named_edits(ledger: Ledger, commit: Commit, position: int) -> set[int]:
+def _named_edits(ledger: Ledger, commit: Commit, position: int) -> set[int]:
     """Each named commit's edits to the files that the fix changes; its only edit, if it has just one."""
     named: set[int] = set()
     for sha in named_culprits(commit.message):

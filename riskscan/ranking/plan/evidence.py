@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from riskscan.history.commits import Commit
 from riskscan.history.edits import Edit
 from riskscan.history.ledger import Ledger
-from riskscan.history.owners import UNKNOWN
 from riskscan.ranking.candidates import Candidate, file_number
 from riskscan.ranking.workspace import Workspace
 from riskscan.source.measure import FunctionMetrics
@@ -39,8 +38,7 @@ def function_fixes(
     blob = file.edit.old_blob if file.edit else file.blob
     spans = [_span(function) if function else None for function in functions]
     # The lines' owners know of fixes on merged branches; the file's versions know of those since overwritten.
-    owners = ledger.owners.of(blob)
-    writers = [set(owners[span[0] : span[1] + 1]) - {UNKNOWN} if span else set() for span in spans]
+    writers = [ledger.owners.among(blob, [(span[0], span[1] + 1)]) if span else set() for span in spans]
     found = [{ledger.edits[n].position for n in numbers if ledger.edits[n].is_fix} for numbers in writers]
     for _ in range(_MOST_VERSIONS):
         if not (fixing and blob and any(spans)):
